@@ -1,0 +1,74 @@
+"""Prepared recovery data as a fairseq dataset of passages."""
+
+import itertools
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import torch
+from fairseq.data import FairseqDataset
+
+from pronoun_mt.bundles.ragged import Ragged
+from pronoun_mt.recovery.passages import AFTER, BEFORE, PASSAGE_LENGTH, Passage, collate
+
+
+class PassageDataset(FairseqDataset):
+    def __init__(self, columns: dict[str, Ragged], hide_speakers: bool) -> None:
+        self.words, self.labels = columns["words"], columns["labels"]
+        self.lengths = self.words.lengths
+        # "speakers" has a row for each document, and a value for each utterance.
+        self.speakers, documents = columns["speakers"].values, columns["speakers"].starts.tolist()
+        self.bounds = np.array(
+            [
+                (
+                    max(first - BEFORE, start),
+                    first,
+                    min(first + PASSAGE_LENGTH, end),
+                    min(first + PASSAGE_LENGTH + AFTER, end),
+                )
+                for start, end in itertools.pairwise(documents)
+                for first in range(start, end, PASSAGE_LENGTH)
+            ]
+        )
+        self.sizes = self.words.starts[self.bounds[:, 3]] - self.words.starts[self.bounds[:, 0]]
+        self.hide_speakers = hide_speakers
+
+    def __len__(self) -> int:
+        return len(self.bounds)
+
+    def __getitem__(self, index: int) -> tuple[Passage, np.ndarray]:
+        start, first, last, end = self.bounds[index]
+        # Users often have no speakers, so the model must also learn such text without them.
+        known = not (self.hide_speakers and index % 2)
+        passage = Passage(
+            self.words.rows(start, end),
+            self.lengths[start:end],
+            self.speakers[start:end] * known,
+            first - start,
+            last - start,
+        )
+        return passage, self.labels.rows(first, last)
+
+    def collater(self, samples: Sequence[tuple[Passage, np.ndarray]]) -> dict[str, Any]:
+        if not samples:
+            return {}
+        passages, labels = zip(*samples, strict=True)
+        target = torch.from_numpy(np.concatenate(labels)).long()
+        return {
+            "net_input": collate(passages)._asdict(),
+            "target": target,
+            "ntokens": len(target),
+            "nsentences": sum(int(passage.last - passage.first) for passage in passages),
+        }
+
+    def num_tokens(self, index: int) -> int:
+        return int(self.sizes[index])
+
+    size = num_tokens
+
+    def num_tokens_vec(self, indices: np.ndarray) -> np.ndarray:
+        return np.asarray(self.sizes[indices])
+
+    def ordered_indices(self) -> np.ndarray:
+        shuffled = np.random.permutation(len(self))
+        return shuffled[np.argsort(self.sizes[shuffled], kind="stable")]

@@ -1,0 +1,3 @@
+from pronoun_mt.cli.main import main
+
+main(prog_name="pronoun-mt")

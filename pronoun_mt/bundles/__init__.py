@@ -1,0 +1,1 @@
+"""Folders with a manifest: models and prepared data."""

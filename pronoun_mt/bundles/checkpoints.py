@@ -1,0 +1,44 @@
+"""Reading a checkpoint of `fairseq-train`, with no fairseq and no unrestricted unpickling."""
+
+import argparse
+import pickle
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from pronoun_mt.errors import InputError
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    path: Path
+    task: str
+    model_options: Mapping[str, Any]
+    weights: Mapping[str, torch.Tensor]
+    task_state: Mapping[str, Any]
+    updates: int
+
+
+def load_checkpoint(path: Path) -> Checkpoint:
+    with path.open("rb") as stream:
+        try:
+            with torch.serialization.safe_globals([argparse.Namespace]):
+                state = torch.load(stream, map_location="cpu", weights_only=True)
+            options = state["cfg"]["model"]
+            return Checkpoint(
+                path,
+                state["cfg"]["task"]["_name"],
+                vars(options) if isinstance(options, argparse.Namespace) else options,
+                state["model"],
+                state["task_state"],
+                state["optimizer_history"][-1]["num_updates"],
+            )
+        except (pickle.UnpicklingError, EOFError, OSError, RuntimeError, ValueError) as error:
+            raise InputError(
+                f"{path} is damaged, or holds more than weights and settings; it was not loaded"
+            ) from error
+        except (LookupError, TypeError) as error:
+            raise InputError(f"{path} is not a checkpoint of fairseq-train") from error

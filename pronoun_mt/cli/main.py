@@ -1,0 +1,41 @@
+"""`pronoun-mt`"""
+
+import logging
+from typing import Any
+
+import click
+
+from pronoun_mt.cli.export import export
+from pronoun_mt.cli.prepare import prepare
+from pronoun_mt.cli.recover import recover
+from pronoun_mt.cli.score import score
+from pronoun_mt.cli.train import train
+from pronoun_mt.cli.translate import translate
+from pronoun_mt.cli.user_dir import user_dir
+from pronoun_mt.errors import PronounMTError
+from pronoun_mt.version import __version__
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except PronounMTError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # click ends quietly on this one
+        except OSError as error:
+            place = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(f"{place}{error.strerror or error}") from error
+
+
+@click.group(
+    cls=_Commands,
+    commands=[recover, translate, score, prepare, train, export, user_dir],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(__version__)
+def main() -> None:
+    """Get pronouns right in machine translation."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("pronoun_mt").setLevel(logging.INFO)

@@ -1,0 +1,51 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+from pronoun_mt.devices import DEVICE_PATTERN
+
+# A missing file is bad input (exit 1), not bad usage, so the reader reports it and click doesn't.
+PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
+POSITIVE = click.IntRange(min=1)
+
+
+def _check_device(context: click.Context, parameter: click.Parameter, value: str) -> str:
+    if not DEVICE_PATTERN.fullmatch(value.lower()):
+        raise click.BadParameter("use auto, cpu, cuda or cuda:N")
+    return value.lower()
+
+
+input_file = click.argument("file", type=PATH, default="-")
+output_file = click.option(
+    "-o", "--output", type=PATH, metavar="FILE", help="Write here instead of to standard output."
+)
+output_folder = click.option(
+    "-o", "--output", type=PATH, required=True, metavar="DIR", help="The folder to write."
+)
+device = click.option(
+    "--device",
+    default="auto",
+    show_default=True,
+    callback=_check_device,
+    metavar="auto|cpu|cuda[:N]",
+    help="Where to run.",
+)
+recovery_model = click.option(
+    "--model", metavar="BUNDLE", help="A recovery bundle: a folder, or a built-in name."
+)
+threshold = click.option(
+    "--threshold",
+    type=click.FloatRange(0, 1, min_open=True),
+    help="The probability that a pronoun needs. The default is the bundle's own.",
+)
+licence = click.option(
+    "--licence", default="unstated", metavar="TEXT", help="The model's licence, for its manifest."
+)
+training_data = click.option(
+    "--training-data",
+    default="unstated",
+    metavar="TEXT",
+    help="What the model was trained on, for its manifest.",
+)

@@ -1,0 +1,1 @@
+"""Users' text: reading, writing, and the pronouns recorded against it."""

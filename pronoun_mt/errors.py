@@ -1,0 +1,24 @@
+"""The errors that a user can act on. The CLI prints them without a traceback."""
+
+import importlib.util
+
+
+class PronounMTError(Exception):
+    """The base of every error that pronoun-mt raises on purpose."""
+
+
+class InputError(PronounMTError):
+    """A file, a model or an argument can't be used as it is."""
+
+
+class SetupError(PronounMTError):
+    """The machine lacks something: an extra, or a device."""
+
+
+def require_extra(module: str, extra: str) -> None:
+    """Fail early, without paying for the import, if an optional dependency is missing."""
+    if importlib.util.find_spec(module) is None:
+        raise SetupError(
+            f"this needs {module}, which is in the [{extra}] extra. "
+            f"In a clone of pronoun-mt, run: pip install '.[{extra}]'"
+        )

@@ -1,0 +1,1 @@
+"""Recovering dropped pronouns in Chinese."""

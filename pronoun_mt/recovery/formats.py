@@ -1,0 +1,8 @@
+"""The names in recovery's stored folders. docs/formats.md describes their contents."""
+
+MODEL_KIND = "recovery"
+DATA_KIND = "recovery-data"
+
+VOCABULARY = "vocabulary.json"
+WEIGHTS = "weights.safetensors"
+PROJECTED_CHINESE, PROJECTED_ENGLISH = "projected.zh", "projected.en"

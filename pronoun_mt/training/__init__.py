@@ -1,0 +1,1 @@
+"""Running `fairseq-train` with our user-dir, and exporting what it trains."""

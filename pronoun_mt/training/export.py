@@ -1,0 +1,26 @@
+"""A checkpoint of any of our tasks → a bundle."""
+
+import logging
+from pathlib import Path
+
+from pronoun_mt.bundles.checkpoints import load_checkpoint
+from pronoun_mt.errors import InputError
+from pronoun_mt.recovery.export import export_recovery
+from pronoun_mt.training.presets import RECOVERY, TRANSLATION
+from pronoun_mt.translation.export import export_translation
+
+logger = logging.getLogger(__name__)
+
+_EXPORTERS = {RECOVERY.task: export_recovery, TRANSLATION.task: export_translation}
+
+
+def export_checkpoint(path: Path, output: Path, licence: str, training_data: str) -> None:
+    checkpoint = load_checkpoint(path)
+    if checkpoint.task not in _EXPORTERS:
+        raise InputError(
+            f"{path} was trained with --task {checkpoint.task}; "
+            f"export takes {' and '.join(_EXPORTERS)}"
+        )
+    details = {"licence": licence, "training_data": training_data, "updates": checkpoint.updates}
+    _EXPORTERS[checkpoint.task](checkpoint, output, details)
+    logger.info("wrote %s, from update %d", output, checkpoint.updates)

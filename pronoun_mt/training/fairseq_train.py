@@ -1,0 +1,72 @@
+"""`fairseq-train`, in a process of its own."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from pronoun_mt.devices import choose_gpu
+from pronoun_mt.errors import InputError, PronounMTError, require_extra
+from pronoun_mt.training.presets import Preset
+
+USER_DIR = Path(__file__).resolve().parents[2] / "fairseq_plugins"
+
+_SHARED_OPTIONS = """
+    --optimizer pronoun_mt_muon --lr-scheduler polynomial_decay --clip-norm 1
+    --save-interval-updates 250 --keep-interval-updates 3 --no-epoch-checkpoints
+    --skip-invalid-size-inputs-valid-test --num-workers 0 --log-format simple --log-interval 50
+"""
+# glibc otherwise returns each large tensor to the kernel, and faults it in again the next step.
+_KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 31), "MALLOC_TRIM_THRESHOLD_": str(1 << 31)}
+
+
+def fairseq_train(
+    preset: Preset,
+    data: Path,
+    checkpoints: Path,
+    updates: int,
+    device: str,
+    overrides: Sequence[str] = (),
+) -> Path:
+    """Train, or resume, and return the best checkpoint."""
+    require_extra("fairseq", "train")
+    import torch
+
+    gpu = choose_gpu(device, torch.cuda.device_count)
+    _check_resumable(checkpoints / "checkpoint_last.pt", preset, data)
+    command = [
+        *(sys.executable, "-m", "fairseq_cli.train", str(data.resolve())),
+        *("--user-dir", str(USER_DIR), "--task", preset.task, "--save-dir", str(checkpoints)),
+        *("--max-update", str(updates), "--total-num-update", str(updates)),
+        *("--warmup-updates", str(min(100, updates // 10))),
+        *(["--cpu"] if gpu is None else ["--device-id", str(gpu)]),
+        *("--distributed-world-size", "1"),
+        *_SHARED_OPTIONS.split(),
+        *preset.options.split(),
+        *overrides,
+    ]
+    # fairseq logs to standard output, which we keep for results.
+    status = subprocess.run(command, stdout=2, env=_KEEP_MEMORY | dict(os.environ)).returncode
+    if status:
+        raise PronounMTError(f"fairseq-train stopped with status {status}; its message is above")
+    for name in ("checkpoint_best.pt", "checkpoint_last.pt"):
+        if (checkpoints / name).exists():
+            return checkpoints / name
+    raise InputError(f"fairseq-train left no checkpoint in {checkpoints}")
+
+
+def _check_resumable(last: Path, preset: Preset, data: Path) -> None:
+    """With another vocabulary of the same size, fairseq would go on, and learn nonsense."""
+    from pronoun_mt.bundles.checkpoints import load_checkpoint
+    from pronoun_mt.bundles.folders import open_folder
+
+    files = open_folder(data, preset.data_kind).manifest["files"]
+    if last.exists():
+        checkpoint = load_checkpoint(last)
+        vocabularies = checkpoint.task_state.get("vocabulary_checksums", {})
+        if checkpoint.task != preset.task or not vocabularies.items() <= files.items():
+            raise InputError(
+                f"{last} was trained on other data, with another vocabulary; "
+                "give this run a folder of its own with --checkpoints"
+            )

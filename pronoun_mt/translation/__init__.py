@@ -1,0 +1,1 @@
+"""Chinese → English translation."""

@@ -1,0 +1,6 @@
+"""The names in translation's stored folders. docs/formats.md describes their contents."""
+
+MODEL_KIND = "translation"
+DATA_KIND = "translation-data"
+
+SOURCE_MODEL, TARGET_MODEL = "source.spm", "target.spm"

@@ -1,0 +1,25 @@
+# Sourced by each recipe, whose arguments are DATA WORK [options for `pronoun-mt train`].
+set -euo pipefail
+if [ $# -lt 2 ]; then
+    echo "usage: $0 DATA WORK [options for pronoun-mt train]" >&2
+    exit 2
+fi
+recipes=$(dirname "${BASH_SOURCE[0]}")
+data=$1
+work=$2
+shift 2
+mkdir -p "$work"
+
+zh_licence="Research use only: trained on CC BY-NC-ND 4.0 and CC BY-NC-SA 4.0 data"
+zh_corpora="TVsub (Wang et al. 2018) and XDailyDialog, with pronouns projected from the English"
+zh_dev=$data/zh/mzprt/subtitles.dev
+
+# Prepared folders appear only when whole, so a recipe that is run again skips those that exist.
+project_zh_labels() {
+    [ -d "$work/recovery-data" ] && return
+    python "$recipes/corpus.py" "$data/zh" "$work/corpus"
+    pronoun-mt prepare recovery \
+        --parallel "$work"/corpus/tvsub.{zh,en} \
+        --parallel "$work"/corpus/xdailydialog.{zh,en} \
+        --valid "$zh_dev.zh" -o "$work/recovery-data"
+}

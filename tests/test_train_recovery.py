@@ -1,0 +1,135 @@
+"""Real fairseq-train, on conversations whose pronoun is known only from an earlier line."""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+
+import pytest
+from helpers import invoke, needs, output_of, run, write
+
+from pronoun_mt import Recoverer
+from pronoun_mt.bundles.checkpoints import load_checkpoint
+from pronoun_mt.documents.tagged import parse_tagged
+
+pytestmark = needs("fairseq")
+
+PEOPLE = {"妈妈": "她", "姐姐": "她", "爸爸": "他", "哥哥": "他", "小狗": "它", "小猫": "它"}
+FILLERS = ["天气不错", "真的吗", "是啊", "好的"]
+TINY = (
+    "--embedding-size 16 --hidden-size 16 --classifier-size 32 --max-tokens 600 --lr 0.02".split()
+)
+
+
+def conversations(count, seed, context=True):
+    rng, lines = random.Random(seed), []
+    for _ in range(count):
+        person = rng.choice(list(PEOPLE))
+        lines += [f"{person}来了", *rng.choices(FILLERS, k=rng.randint(0, 3))]
+        lines += [f"<{PEOPLE[person]}>饿了", "<pleonastic>下雨了", ""]
+    return lines if context else [part for line in lines for part in (line, "")]
+
+
+def prepare(folder, context=True):
+    train = write(folder / "train", conversations(400, 1, context))
+    valid = write(folder / "valid", conversations(40, 2, context))
+    arguments = ["--labelled", train, "--valid", valid, "-o", folder / "data"]
+    assert invoke("prepare", "recovery", *arguments).exit_code == 0
+    return folder / "data"
+
+
+def train(data, bundle, updates, **options):
+    arguments = ["-o", bundle, "--max-updates", updates, "--device", "cpu", "--", *TINY]
+    return run("train", "recovery", data, *arguments, **options)
+
+
+def accuracy(bundle, context=True):
+    gold = [parse_tagged(line) for line in conversations(100, 3, context)]
+    output = Recoverer.load(bundle).recover(line.text for line in gold)
+    pairs = [
+        (g.recovered, o.recovered) for g, o in zip(gold, output, strict=True) if g.text == "饿了"
+    ]
+    return sum(wanted == given for wanted, given in pairs) / len(pairs)
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recovery")
+    data = prepare(folder)
+    train(data, folder / "bundle", 20)
+    return folder, train(data, folder / "bundle", 200)
+
+
+def test_training_resumes_and_keeps_stdout_clean(trained):
+    folder, result = trained
+    assert "Loaded checkpoint" in result.stderr and "@ 20 updates" in result.stderr
+    assert load_checkpoint(folder / "bundle.checkpoints/checkpoint_last.pt").updates == 200
+    assert result.stdout == ""
+
+
+def test_ndpr_learns_a_pronoun_from_an_earlier_utterance(trained):
+    bundle = trained[0] / "bundle"
+    assert accuracy(bundle) > 0.95
+    assert accuracy(bundle, context=False) < 0.5
+
+
+def test_it_cannot_learn_that_without_the_context(tmp_path):
+    train(prepare(tmp_path, context=False), tmp_path / "bundle", 200)
+    assert 0.2 < accuracy(tmp_path / "bundle", context=False) < 0.5  # chance is a third
+
+
+def test_an_abstract_type_is_reported_and_not_inserted(trained):
+    result = Recoverer.load(trained[0] / "bundle").recover(["妈妈来了", "饿了", "下雨了"])[-1]
+    assert [pronoun.pronoun for pronoun in result.pronouns] == ["pleonastic"]
+    assert result.recovered == "下雨了"
+
+
+def test_plain_fairseq_train_reports_the_f_score_that_the_export_gets(trained, tmp_path):
+    data = shutil.copytree(trained[0] / "data", tmp_path / "data")
+    # Our packages are imported first, as in a script or a notebook that then starts fairseq.
+    script = "import pronoun_mt, fairseq_plugins, fairseq_cli.train as t; t.cli_main()"
+    options = f"""--task dropped_pronoun_recovery --arch ndpr --optimizer adam --max-update 30
+        --criterion dropped_pronoun_cross_entropy --best-checkpoint-metric f_score --cpu
+        --maximize-best-checkpoint-metric --log-format json --num-workers 0 {" ".join(TINY)}"""
+    user_dir = invoke("user-dir").output.strip()
+    command = [sys.executable, "-c", script, data, "--user-dir", user_dir, *options.split()]
+    log = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True).stdout
+    reported = [
+        json.loads(line.split("| valid | ")[1])
+        for line in log.splitlines()
+        if "| valid | {" in line
+    ]
+    best = max(float(record["valid_f_score"]) for record in reported)
+    assert 0 < best < 100
+
+    shutil.rmtree(data)  # the checkpoint is enough
+    assert (
+        invoke(
+            "export", tmp_path / "checkpoints/checkpoint_best.pt", "-o", tmp_path / "b"
+        ).exit_code
+        == 0
+    )
+    gold = trained[0] / "valid"
+    plain = write(tmp_path / "plain", [parse_tagged(line).text for line in conversations(40, 2)])
+    tagged = output_of(
+        tmp_path, "recover", plain, "--model", tmp_path / "b", "--output-format", "tagged"
+    )
+    scores = output_of(
+        tmp_path,
+        "score",
+        "recovery",
+        gold,
+        write(tmp_path / "tagged", tagged.splitlines()),
+        "--json",
+    )
+    assert json.loads(scores)["micro"]["f1"]["score"] == pytest.approx(best, abs=1)
+
+
+def test_resuming_on_other_data_is_refused(trained, tmp_path):
+    shutil.copytree(trained[0] / "bundle.checkpoints", tmp_path / "bundle.checkpoints")
+    other = write(tmp_path / "other", ["<我>不知道"] * 3)
+    invoke("prepare", "recovery", "--labelled", other, "--valid", other, "-o", tmp_path / "data")
+    result = train(tmp_path / "data", tmp_path / "bundle", 300, check=False)
+    assert result.returncode == 1
+    assert "other data" in result.stderr and "Traceback" not in result.stderr
