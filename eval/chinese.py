@@ -6,6 +6,8 @@ Usage: python eval/chinese.py DATA SET... [--model BUNDLE] [--translator BUNDLE]
 import argparse
 from pathlib import Path
 
+from tables import row, table
+
 from pronoun_mt import Recoverer, Segment
 from pronoun_mt.documents.labelled import read_labelled
 from pronoun_mt.documents.reading import read_texts
@@ -14,14 +16,6 @@ from pronoun_mt.metrics.recovery import score_recovery
 from pronoun_mt.metrics.translation import score_translation
 from pronoun_mt.translation.bundle_translator import BundleTranslator
 from pronoun_mt.translation.pipeline import translate_segments
-
-
-def table(*header: str) -> list[str]:
-    return [row(*header), "|---" * len(header) + "|"]
-
-
-def row(*cells: object) -> str:
-    return f"| {' | '.join(map(str, cells))} |"
 
 
 def main() -> None:

@@ -5,8 +5,10 @@ import argparse
 import torch
 
 from fairseq_plugins import (  # noqa: F401
+    antecedent_model,
     muon,
     ndpr_model,
+    prediction_task,
     recovery_criterion,
     recovery_task,
     translation_task,

@@ -23,3 +23,16 @@ project_zh_labels() {
         --parallel "$work"/corpus/xdailydialog.{zh,en} \
         --valid "$zh_dev.zh" -o "$work/recovery-data"
 }
+
+fr_licence="Research use only: trained partly on CC BY-NC-ND 3.0 data"
+fr_corpora="Europarl, OpenSubtitles (Lopes et al. 2020) and 27 TED talks, aligned with eflomal"
+fr_talks=$data/fr/discomt2015
+
+prepare_fr_task_files() {
+    [ -f "$work/prediction-data/valid.doc-ids" ] && return
+    python "$recipes/french_corpus.py" "$data/fr" "$work/corpus"
+    pronoun-mt prepare prediction --parallel "$work"/corpus/corpus.{en,fr} -o "$work/prediction-data/train"
+    for suffix in data lemma.data doc-ids; do
+        cat "$fr_talks/dev.$suffix" >"$work/prediction-data/valid.$suffix"
+    done
+}

@@ -38,6 +38,14 @@ def clean_english(text: str) -> str:
     return text
 
 
+def read_documents(path: Path) -> Iterator[list[list[str]]]:
+    """The rows of each document in a .tsv.xz file, less the column that names it."""
+    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as lines:
+        rows = (line.rstrip("\n").split("\t") for line in lines)
+        for _, document in itertools.groupby(rows, key=lambda row: row[0]):
+            yield [row[1:] for row in document]
+
+
 def tvsub(data: Path) -> Iterator[tuple[str, str]]:
     files = {}
     with tarfile.open(data / "tvsub/train.tar.xz") as archive:
@@ -53,10 +61,8 @@ def tvsub(data: Path) -> Iterator[tuple[str, str]]:
 
 def xdailydialog(data: Path) -> Iterator[tuple[str, str]]:
     """The Chinese is JSONL, to carry the speakers: two people, who take turns."""
-    with lzma.open(data / "xdailydialog.tsv.xz", "rt", encoding="utf-8", newline="\n") as lines:
-        rows = [line.rstrip("\n").split("\t") for line in lines]
-    for _, turns in itertools.groupby(rows, key=lambda row: row[0]):
-        for speaker, (_, chinese, english) in zip(itertools.cycle("AB"), turns):
+    for turns in read_documents(data / "xdailydialog.tsv.xz"):
+        for speaker, (chinese, english) in zip(itertools.cycle("AB"), turns):
             yield format_jsonl(Segment(clean(chinese), speaker=speaker)), clean_english(english)
         yield "", ""
 

@@ -35,7 +35,17 @@ documents = st.lists(st.one_of(lines, lines, lines, st.sampled_from(["", "[doc]"
 
 def needs(*modules):
     missing = [name for name in modules if importlib.util.find_spec(name) is None]
-    return pytest.mark.skipif(bool(missing), reason=f"needs {missing}: pip install '.[train]'")
+    return pytest.mark.skipif(bool(missing), reason=f"needs {missing}: see docs/development.md")
+
+
+needs_parser = needs("spacy", "sklearn", "en_core_web_sm")
+
+
+def shared(name):
+    path = ROOT.parent / "shared/data" / name
+    if not path.exists():
+        pytest.skip(f"needs the public data, in ../shared/data: {name}")
+    return path
 
 
 def run(*arguments, stdin=b"", check=True, **options):

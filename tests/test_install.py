@@ -40,7 +40,7 @@ def test_the_wheel_works_outside_the_checkout_without_the_extras(tmp_path):
     with zipfile.ZipFile(built) as archive:
         archive.extractall(tmp_path)
     script = (
-        "import sys; sys.modules.update(fairseq=None, eflomal=None, kenlm=None);"
+        "import sys; sys.modules.update(fairseq=None, eflomal=None);"
         "from pronoun_mt.cli.main import main; main()"
     )
 

@@ -1,5 +1,5 @@
 import pytest
-from helpers import lines, needs
+from helpers import lines
 from hypothesis import given
 
 from pronoun_mt import Segment
@@ -22,7 +22,6 @@ def labelled(chinese, english, links, nearby="", corpus=("好",)):
     return format_tagged(Segment(chinese, pronouns))
 
 
-@needs("kenlm")
 @pytest.mark.parametrize(
     ("subject", "possessive", "nearby", "pronoun"),
     [
@@ -45,7 +44,6 @@ def test_all_ten_pronouns_and_their_possessives(subject, possessive, nearby, pro
     assert result == f"<{pronoun}>喜欢<{pronoun}的>房间。"
 
 
-@needs("kenlm")
 @pytest.mark.parametrize(
     ("chinese", "english", "links", "expected"),
     [
@@ -60,14 +58,13 @@ def test_all_ten_pronouns_and_their_possessives(subject, possessive, nearby, pro
         ),
         ("您请坐", "You sit.", "", "您请坐"),
         ("这很难", "It is hard.", "it/这 hard/难", "这很难"),
-        ("太贵 算了", "Too dear, you know, forget that.", "dear/贵", "太贵 算了"),
+        ("太贵 算了", "Too dear, you know, forget that.", "dear/太贵", "太贵 算了"),
     ],
 )
 def test_projection(chinese, english, links, expected):
     assert labelled(chinese, english, links) == expected
 
 
-@needs("kenlm")
 def test_the_language_model_chooses_between_slots():
     pair = ("明天出发", "We leave tomorrow.", "leave/出发")
     assert labelled(*pair, corpus=["明天我们出发"] * 9) == "明天<我们>出发"

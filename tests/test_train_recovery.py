@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -40,7 +41,7 @@ def prepare(folder, context=True):
 
 
 def train(data, bundle, updates, **options):
-    arguments = ["-o", bundle, "--max-updates", updates, "--device", "cpu", "--", *TINY]
+    arguments = ["-o", bundle, "--max-updates", updates, "--device", "cpu", "--", *TINY, "--validate-interval", 5, "--save-interval", 5]
     return run("train", "recovery", data, *arguments, **options)
 
 
@@ -58,13 +59,13 @@ def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recovery")
     data = prepare(folder)
     train(data, folder / "bundle", 20)
-    return folder, train(data, folder / "bundle", 200)
+    return folder, train(data, folder / "bundle", 120)
 
 
 def test_training_resumes_and_keeps_stdout_clean(trained):
     folder, result = trained
     assert "Loaded checkpoint" in result.stderr and "@ 20 updates" in result.stderr
-    assert load_checkpoint(folder / "bundle.checkpoints/checkpoint_last.pt").updates == 200
+    assert load_checkpoint(folder / "bundle.checkpoints/checkpoint_last.pt").updates == 120
     assert result.stdout == ""
 
 
@@ -75,7 +76,7 @@ def test_ndpr_learns_a_pronoun_from_an_earlier_utterance(trained):
 
 
 def test_it_cannot_learn_that_without_the_context(tmp_path):
-    train(prepare(tmp_path, context=False), tmp_path / "bundle", 200)
+    train(prepare(tmp_path, context=False), tmp_path / "bundle", 120)
     assert 0.2 < accuracy(tmp_path / "bundle", context=False) < 0.5  # chance is a third
 
 
@@ -91,16 +92,12 @@ def test_plain_fairseq_train_reports_the_f_score_that_the_export_gets(trained, t
     script = "import pronoun_mt, fairseq_plugins, fairseq_cli.train as t; t.cli_main()"
     options = f"""--task dropped_pronoun_recovery --arch ndpr --optimizer adam --max-update 30
         --criterion dropped_pronoun_cross_entropy --best-checkpoint-metric f_score --cpu
-        --maximize-best-checkpoint-metric --log-format json --num-workers 0 {" ".join(TINY)}"""
+        --maximize-best-checkpoint-metric --log-format json --num-workers 0 --data-buffer-size 0 {" ".join(TINY)}"""
     user_dir = invoke("user-dir").output.strip()
     command = [sys.executable, "-c", script, data, "--user-dir", user_dir, *options.split()]
-    log = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True).stdout
-    reported = [
-        json.loads(line.split("| valid | ")[1])
-        for line in log.splitlines()
-        if "| valid | {" in line
-    ]
-    best = max(float(record["valid_f_score"]) for record in reported)
+    result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True)
+    log = result.stdout + result.stderr
+    best = max(map(float, re.findall(r'"valid_f_score": "([\d.]+)"', log)))
     assert 0 < best < 100
 
     shutil.rmtree(data)  # the checkpoint is enough

@@ -11,13 +11,13 @@ from pronoun_mt.documents.tagged import parse_tagged
 from pronoun_mt.translation.bundle_translator import BundleTranslator
 from pronoun_mt.translation.pipeline import translate_segments
 
-pytestmark = needs("fairseq", "eflomal", "kenlm")
+pytestmark = needs("fairseq", "eflomal")
 
 SUBJECTS = {"我": "I", "他": "He", "她": "She", "我们": "We"}
 VERBS = {"喜欢": "liked", "看见": "saw", "需要": "needed", "买": "bought", "偷": "stole"}
 OBJECTS = {"苹果": "apples", "咖啡": "coffee", "鞋子": "shoes", "面包": "bread", "书": "books"}
 TINY = """--encoder-layers 1 --decoder-layers 1 --encoder-embed-dim 32 --encoder-ffn-embed-dim 64
-    --max-tokens 600 --update-freq 1 --lr 0.01""".split()
+    --max-tokens 600 --update-freq 1 --lr 0.01 --validate-interval 5 --save-interval 5""".split()
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +44,7 @@ def prepared(tmp_path_factory):
 @pytest.fixture(scope="module")
 def trained(prepared):
     folder = prepared[0]
-    for updates in (20, 300):
+    for updates in (20, 200):
         options = ["--max-updates", updates, "--device", "cpu", "--licence", "CC0", "--", *TINY]
         result = run("train", "translation", folder / "data", "-o", folder / "bundle", *options)
     assert "Loaded checkpoint" in result.stderr

@@ -15,9 +15,10 @@ class Alignment(NamedTuple):
     possible: Links  # either direction has it
 
 
-def align(source: Sequence[Sequence[str]], target: Sequence[Sequence[str]]) -> Iterator[Alignment]:
+def align(source: Sequence[Sequence[str]], target: Sequence[Sequence[str]], quick: bool = False) -> Iterator[Alignment]:
     """Align each pair of token lists. Tokens must hold no white space.
 
+    `quick` does a fifth of the sampling, which is enough for closely related languages.
     eflomal samples and takes no seed, so runs differ a little.
     """
     require_extra("eflomal", "prepare")
@@ -25,7 +26,7 @@ def align(source: Sequence[Sequence[str]], target: Sequence[Sequence[str]]) -> I
 
     with tempfile.TemporaryDirectory() as folder:
         forward, reverse = Path(folder, "forward"), Path(folder, "reverse")
-        eflomal.Aligner(n_samplers=2, rel_iterations=1.5).align(
+        eflomal.Aligner(n_samplers=1 if quick else 2, rel_iterations=0.6 if quick else 1.5).align(
             map(" ".join, source),
             map(" ".join, target),
             links_filename_fwd=str(forward),

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from safetensors.torch import save
 
 from pronoun_mt.errors import InputError
 
@@ -20,6 +21,10 @@ class Checkpoint:
     weights: Mapping[str, torch.Tensor]
     task_state: Mapping[str, Any]
     updates: int
+
+    def network_weights(self) -> bytes:
+        """A plugin model's `network`, as safetensors. Half precision halves the file."""
+        return save({name.removeprefix("network."): w.half() for name, w in self.weights.items()})
 
 
 def load_checkpoint(path: Path) -> Checkpoint:

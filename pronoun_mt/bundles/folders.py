@@ -66,7 +66,7 @@ def open_folder(path: Path, kind: str) -> Folder:
             raise InputError(f"{path} names a file outside its folder: {name}")
         if not (path / name).is_file():
             raise InputError(f"{path} is damaged: {name} is missing")
-        if _sha256(path / name) != digest:
+        if sha256(path / name) != digest:
             raise InputError(f"{path} is damaged: {name} doesn't match its checksum")
     return Folder(path, manifest)
 
@@ -107,7 +107,7 @@ def create_folder(path: Path, kind: str, details: Mapping[str, Any]) -> Iterator
     staging.mkdir()
     try:
         yield staging
-        files = {child.name: _sha256(child) for child in sorted(staging.iterdir())}
+        files = {child.name: sha256(child) for child in sorted(staging.iterdir())}
         manifest = {"kind": kind, "format_version": FORMAT_VERSION, **details, "files": files}
         text = json.dumps(manifest, ensure_ascii=False, indent=2) + "\n"
         (staging / MANIFEST).write_text(text, encoding="utf-8")
@@ -121,7 +121,7 @@ def create_folder(path: Path, kind: str, details: Mapping[str, Any]) -> Iterator
         shutil.rmtree(previous, ignore_errors=True)
 
 
-def _sha256(path: Path) -> str:
+def sha256(path: Path) -> str:
     digest = hashlib.sha256()
     with path.open("rb") as stream:
         while block := stream.read(1 << 20):

@@ -10,8 +10,7 @@ from pronoun_mt.cli import options
 @click.command()
 @click.argument("checkpoint", type=options.PATH)
 @options.output_folder
-@options.licence
-@options.training_data
+@options.provenance
 def export(checkpoint: Path, output: Path, licence: str, training_data: str) -> None:
     """Turn a checkpoint from fairseq-train into a bundle."""
     from pronoun_mt.training.export import export_checkpoint

@@ -6,6 +6,9 @@ from typing import Any
 import click
 
 from pronoun_mt.cli.export import export
+from pronoun_mt.cli.label_it import label_it
+from pronoun_mt.cli.postedit import postedit
+from pronoun_mt.cli.predict import predict
 from pronoun_mt.cli.prepare import prepare
 from pronoun_mt.cli.recover import recover
 from pronoun_mt.cli.score import score
@@ -31,7 +34,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[recover, translate, score, prepare, train, export, user_dir],
+    commands=[recover, translate, predict, label_it, postedit, score, prepare, train, export, user_dir],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)

@@ -1,6 +1,8 @@
 """Arguments and options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,6 +11,25 @@ from pronoun_mt.devices import DEVICE_PATTERN
 # A missing file is bad input (exit 1), not bad usage, so the reader reports it and click doesn't.
 PATH = click.Path(path_type=Path, allow_dash=True, readable=False)
 POSITIVE = click.IntRange(min=1)
+
+
+Decorator = Callable[[Any], Any]
+
+
+def together(*decorators: Decorator) -> Decorator:
+    """As if stacked in this order."""
+
+    def decorate(function: Any) -> Any:
+        for decorator in reversed(decorators):
+            function = decorator(function)
+        return function
+
+    return decorate
+
+
+def output_format(description: str, *others: str) -> Decorator:
+    choice = click.Choice(["plain", *others], case_sensitive=False)
+    return click.option("--output-format", type=choice, default="plain", show_default=True, help=description)
 
 
 def _check_device(context: click.Context, parameter: click.Parameter, value: str) -> str:
@@ -40,12 +61,16 @@ threshold = click.option(
     type=click.FloatRange(0, 1, min_open=True),
     help="The probability that a pronoun needs. The default is the bundle's own.",
 )
-licence = click.option(
+_licence = click.option(
     "--licence", default="unstated", metavar="TEXT", help="The model's licence, for its manifest."
 )
-training_data = click.option(
+_training_data = click.option(
     "--training-data",
     default="unstated",
     metavar="TEXT",
     help="What the model was trained on, for its manifest.",
+)
+provenance = together(_licence, _training_data)
+prediction_model = click.option(
+    "--model", metavar="BUNDLE", help="A prediction bundle: a folder, or a built-in name."
 )

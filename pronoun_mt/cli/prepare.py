@@ -85,3 +85,27 @@ def translation(
     from pronoun_mt.translation.preparation import prepare_translation
 
     prepare_translation(parallel, valid, output, source_vocabulary_size, target_vocabulary_size)
+
+
+@prepare.command()
+@click.option(
+    "--parallel",
+    type=_PAIR,
+    multiple=True,
+    required=True,
+    metavar="EN FR",
+    help="English and French, line by line, with blank lines between documents. May be repeated.",
+)
+@click.option(
+    "-o",
+    "--output",
+    type=options.PATH,
+    required=True,
+    metavar="PREFIX",
+    help="Writes PREFIX.data (inflected), PREFIX.lemma.data and PREFIX.doc-ids.",
+)
+def prediction(parallel: tuple[tuple[Path, Path], ...], output: Path) -> None:
+    """Make WMT16 task files, for `train lm` and `train prediction`."""
+    from pronoun_mt.prediction.preparation import prepare_prediction
+
+    prepare_prediction(parallel, output)

@@ -11,13 +11,7 @@ from pronoun_mt.cli import options
 @click.command()
 @options.input_file
 @options.output_file
-@click.option(
-    "--output-format",
-    type=click.Choice(["plain", "tagged", "jsonl"], case_sensitive=False),
-    default="plain",
-    show_default=True,
-    help="Pronouns filled in, marked as <我>, or listed with offsets and probabilities.",
-)
+@options.output_format("Pronouns filled in, marked as <我>, or listed with offsets and probabilities.", "tagged", "jsonl")
 @options.recovery_model
 @options.threshold
 @options.device

@@ -1,13 +1,14 @@
 """`pronoun-mt score`"""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
 from pronoun_mt.cli import options
-from pronoun_mt.cli.tables import format_table
+from pronoun_mt.cli.tables import classification_table, format_table, score_table
+from pronoun_mt.documents.pronoun_classes import CLASSES
 from pronoun_mt.documents.writing import write_lines
 
 
@@ -16,15 +17,13 @@ def score() -> None:
     """Score OUTPUT against GOLD, with 95% intervals."""
 
 
-def _scorer(function: Callable[..., None]) -> click.Command:
-    for decorate in (
-        click.option("-o", "--output", "report", type=options.PATH, help="Write the scores here."),
-        click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table."),
-        click.argument("output", type=options.PATH),
-        click.argument("gold", type=options.PATH),
-    ):
-        function = decorate(function)
-    return score.command()(function)
+_scorer = options.together(
+    lambda function: score.command()(function),
+    click.argument("gold", type=options.PATH),
+    click.argument("output", type=options.PATH),
+    click.option("--json", "as_json", is_flag=True, help="Print JSON instead of a table."),
+    click.option("-o", "--output", "report", type=options.PATH, help="Write the scores here."),
+)
 
 
 def _report(path: Path | None, as_json: bool, record: object, table: Iterable[str]) -> None:
@@ -38,11 +37,7 @@ def recovery(gold: Path, output: Path, as_json: bool, report: Path | None) -> No
     from pronoun_mt.metrics.recovery import score_recovery
 
     result = score_recovery(recovery_pairs(gold, output))
-    rows = [
-        (name, row.precision, row.recall, row.f1, row.gold, row.output)
-        for name, row in (result.summary | result.pronouns).items()
-    ]
-    table = format_table([("", "precision", "recall", "F1", "gold", "output"), *rows])
+    table = score_table(result.summary | result.pronouns, digits=1)
     _report(report, as_json, result.to_json(), [*table, f"signature: {result.signature}"])
 
 
@@ -59,3 +54,39 @@ def translation(gold: Path, output: Path, as_json: bool, report: Path | None) ->
     }
     rows = [(name, *result) for name, result in results.items()]
     _report(report, as_json, record, format_table([("", "score", "signature"), *rows]))
+
+
+@_scorer
+@click.option(
+    "--language-pair",
+    type=click.Choice(list(CLASSES), case_sensitive=False),
+    default="en-fr",
+    show_default=True,
+)
+def prediction(
+    gold: Path, output: Path, as_json: bool, report: Path | None, language_pair: str
+) -> None:
+    """The WMT16 pronoun task's scores. GOLD is a labelled task file, and OUTPUT a submission."""
+    from pronoun_mt.metrics.classification import score_classes
+    from pronoun_mt.metrics.files import prediction_pairs
+
+    slots, classes = prediction_pairs(gold, output, language_pair), CLASSES[language_pair]
+    result = score_classes((pair for _, pair in slots), classes)
+    record, table = result.to_json(), list(classification_table(result))
+    if it_slots := [pair for pronoun, pair in slots if pronoun == "it"]:
+        it_only = score_classes(it_slots, classes)
+        record["it"] = it_only.to_json()
+        table += ["", 'Slots that translate "it":', *classification_table(it_only)]
+    _report(report, as_json, record, [*table, "", f"signature: {result.signature}"])
+
+
+@_scorer
+def it(gold: Path, output: Path, as_json: bool, report: Path | None) -> None:
+    """Scores for the function of "it". Both files are JSONL, as label-it writes it."""
+    from pronoun_mt.documents.it_labels import IT_LABELS
+    from pronoun_mt.metrics.classification import score_classes
+    from pronoun_mt.metrics.files import it_pairs
+
+    result = score_classes(it_pairs(gold, output), IT_LABELS)
+    table = [*classification_table(result), "", f"signature: {result.signature}"]
+    _report(report, as_json, result.to_json(), table)

@@ -1,7 +1,28 @@
 """Tables for a terminal."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pronoun_mt.metrics.classification import ClassificationScore
+    from pronoun_mt.metrics.rows import Row
+
+
+def score_table(rows: Mapping[str, "Row"], digits: int) -> Iterator[str]:
+    cells = [
+        (name, *(x.format(digits) for x in (row.precision, row.recall, row.f1)), row.gold, row.output)
+        for name, row in rows.items()
+    ]
+    return format_table([("", "precision", "recall", "F1", "gold", "output"), *cells])
+
+
+def classification_table(result: "ClassificationScore") -> Iterator[str]:
+    yield from score_table({"macro": result.macro, **result.classes}, digits=2)
+    yield f"accuracy: {result.correct}/{result.macro.gold} = {result.accuracy.format(2)}"
+    yield ""
+    rows = [(gold, *counts.values()) for gold, counts in result.confusion.items()]
+    yield from format_table([("gold \\ output", *result.classes), *rows])
 
 
 def format_table(rows: Sequence[Sequence[object]]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pronoun_mt.documents.labelled import read_labelled
-from pronoun_mt.documents.reading import read_in_step, read_texts
+from pronoun_mt.documents.reading import WESTERN, read_in_step, read_texts
 from pronoun_mt.documents.segment import Segment, ends_document, has_chinese
 
 _LATIN = re.compile(r"[A-Za-z]")
@@ -22,7 +22,7 @@ def read_parallel(files: Iterable[tuple[Path, Path]]) -> list[Pair]:
     """All pairs, in order. A pair whose Chinese is blank or `[doc]` closes each file."""
     pairs: list[Pair] = []
     for chinese, english in files:
-        lines = read_in_step(chinese, read_labelled(chinese), english, read_texts(english))
+        lines = read_in_step(chinese, read_labelled(chinese), english, read_texts(english, WESTERN))
         pairs += (Pair(*line) for line in lines)
         if pairs and not ends_document(pairs[-1].chinese.text):
             pairs.append(Pair(Segment(""), ""))

@@ -1,23 +1,32 @@
 """Lines from a file or from standard input."""
 
+import gzip
 import io
 import sys
-from collections.abc import Iterable, Iterator
+import zlib
+from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Protocol, TypeVar
 
 import chardet
 
-from pronoun_mt.documents.segment import Segment
 from pronoun_mt.errors import InputError
 
 STDIN = Path("-")
 MAX_LINE_LENGTH = 100_000
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs"]
+CHINESE = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs")
+WESTERN = (*CHINESE, "cp1252")
 _SNIFFED_BYTES = 1 << 17
 
-T = TypeVar("T", str, Segment)
-U = TypeVar("U", str, Segment)
+
+class _HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+T = TypeVar("T", bound=str | _HasText)
+U = TypeVar("U", bound=str | _HasText)
 
 
 class Line(NamedTuple):
@@ -29,28 +38,19 @@ def display_name(path: Path) -> str:
     return "standard input" if path == STDIN else str(path)
 
 
-def read_lines(path: Path) -> Iterator[Line]:
-    """Stream the lines of a file. Only LF or CRLF ends one."""
-    name, piped = display_name(path), path == STDIN
-    with open(
-        sys.stdin.fileno() if piped else path, "rb", _SNIFFED_BYTES, closefd=not piped
-    ) as raw:
-        assert isinstance(raw, io.BufferedReader)
-        head = raw.peek()
-        encoding = chardet.detect(
-            head, include_encodings=_ENCODINGS, no_match_encoding="utf-8", compat_names=False
-        )["encoding"]
-        if encoding is None:
-            raise InputError(f"{name}: not a text file in UTF-8, UTF-16, GB18030 or Big5")
-        # Bad bytes become surrogates, so that the error can name their line.
-        stream = io.TextIOWrapper(raw, encoding, errors="surrogateescape", newline="\n")
-        number = 0
-        try:
-            while True:
-                number += 1
-                line = stream.readline(MAX_LINE_LENGTH + 2)
-                if not line:
-                    return
+def read_lines(path: Path, encodings: Sequence[str] = CHINESE) -> Iterator[Line]:
+    """Stream the lines of a file, which may be gzipped. Only LF or CRLF ends one."""
+    name, number = display_name(path), 1
+    try:
+        with _open_bytes(path) as raw:
+            encoding = chardet.detect(
+                raw.peek(), include_encodings=encodings, no_match_encoding="utf-8", compat_names=False
+            )["encoding"]
+            if encoding is None:
+                raise InputError(f"{name}: not a text file")
+            # Bad bytes become surrogates, so that the error can name their line.
+            stream = io.TextIOWrapper(raw, encoding, errors="surrogateescape", newline="\n")
+            while line := stream.readline(MAX_LINE_LENGTH + 2):
                 line.encode()
                 ending = "\r\n" if line.endswith("\r\n") else "\n" if line.endswith("\n") else ""
                 text = line.removesuffix(ending)
@@ -59,14 +59,26 @@ def read_lines(path: Path) -> Iterator[Line]:
                         f"{name}, line {number}: longer than {MAX_LINE_LENGTH:,} characters"
                     )
                 yield Line(text, ending)
-        except UnicodeError:
-            raise InputError(
-                f"{name}, line {number}: not valid {encoding}; save the file as UTF-8"
-            ) from None
+                number += 1
+    except UnicodeError:
+        raise InputError(
+            f"{name}, line {number}: not valid {encoding}; save the file as UTF-8"
+        ) from None
+    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+        raise InputError(f"{name}: damaged gzip file: {error}") from None
 
 
-def read_texts(path: Path) -> Iterator[str]:
-    return (line.text for line in read_lines(path))
+@contextmanager
+def _open_bytes(path: Path) -> Iterator[io.BufferedReader]:
+    piped = path == STDIN
+    file = io.FileIO(sys.stdin.fileno() if piped else path, closefd=not piped)
+    with io.BufferedReader(file, _SNIFFED_BYTES) as raw:
+        zipped = raw.peek().startswith(b"\x1f\x8b")
+        yield io.BufferedReader(gzip.GzipFile(fileobj=raw), _SNIFFED_BYTES) if zipped else raw
+
+
+def read_texts(path: Path, encodings: Sequence[str] = CHINESE) -> Iterator[str]:
+    return (line.text for line in read_lines(path, encodings))
 
 
 def read_in_step(
@@ -79,10 +91,15 @@ def read_in_step(
     if first == second == STDIN:
         raise InputError("only one file can come from standard input")
     one, other = list(first_lines), list(second_lines)
-    surplus = [*one[len(other) :], *other[len(one) :]]
+    surplus: list[str | _HasText] = [*one[len(other) :], *other[len(one) :]]
     if any((line if isinstance(line, str) else line.text).strip() for line in surplus):
-        raise InputError(
-            f"the files differ in length: {display_name(first)} has {len(one)} lines "
-            f"and {display_name(second)} has {len(other)}"
-        )
+        raise length_error(first, len(one), second, len(other))
     return list(zip(one, other, strict=False))
+
+
+def length_error(first: Path, first_count: int, second: Path, second_count: int) -> InputError:
+    shorter = first if first_count < second_count else second
+    return InputError(
+        f"{display_name(shorter)}, line {min(first_count, second_count) + 1}: the files differ in length: "
+        f"{display_name(first)} has {first_count} lines and {display_name(second)} has {second_count}"
+    )

@@ -16,7 +16,10 @@ class Estimate(NamedTuple):
     high: float
 
     def __str__(self) -> str:
-        return f"{self.score:.1f} [{self.low:.1f}, {self.high:.1f}]"
+        return self.format(1)
+
+    def format(self, digits: int) -> str:
+        return f"{self.score:.{digits}f} [{self.low:.1f}, {self.high:.1f}]"
 
     def to_json(self) -> dict[str, float]:
         return {key: round(value, 2) for key, value in self._asdict().items()}

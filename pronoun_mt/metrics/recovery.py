@@ -10,29 +10,11 @@ from numpy.typing import NDArray
 
 from pronoun_mt.documents.segment import Segment
 from pronoun_mt.metrics import bootstrap
-from pronoun_mt.metrics.bootstrap import Estimate
+from pronoun_mt.metrics.rows import Row, precision_recall_f1
 from pronoun_mt.version import __version__
 
 _GOLD, _OUTPUT, _CORRECT = range(3)
 _DETECTION = ""  # counted like a label, which no real one can equal
-
-
-@dataclass(frozen=True)
-class Row:
-    precision: Estimate
-    recall: Estimate
-    f1: Estimate
-    gold: int
-    output: int
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "precision": self.precision.to_json(),
-            "recall": self.recall.to_json(),
-            "f1": self.f1.to_json(),
-            "gold": self.gold,
-            "output": self.output,
-        }
 
 
 @dataclass(frozen=True)
@@ -90,12 +72,8 @@ def _events(gold: Segment, output: Segment) -> tuple[tuple[str, int], ...]:
 def _scores(flat: NDArray[np.float64]) -> NDArray[np.float64]:
     """P, R and F1 of micro, weighted, detection and then each pronoun."""
     counts = flat.reshape(-1, 3)
-    each, support = _prf(counts), counts[1:, _GOLD]
+    each, support = precision_recall_f1(counts), counts[1:, _GOLD]
     weighted = support @ each[1:] / max(support.sum(), 1)
-    return np.vstack([_prf(counts[1:].sum(0, keepdims=True)), weighted, each]).ravel()
+    return np.vstack([precision_recall_f1(counts[1:].sum(0, keepdims=True)), weighted, each]).ravel()
 
 
-def _prf(counts: NDArray[np.float64]) -> NDArray[np.float64]:
-    gold, output, correct = counts.T
-    denominators = np.stack([output, gold, (gold + output) / 2], axis=1)
-    return np.asarray(100 * correct[:, None] / np.maximum(denominators, 0.5))

@@ -31,10 +31,14 @@ class _Table:
     last_word: Ints
     count: Ints
     opens_sentence: NDArray[np.bool_]
+    kept: NDArray[np.bool_]
 
 
-def write_arpa(sentences: Iterable[Sequence[str]], order: int, path: Path) -> None:
-    """Estimate a model. Tokens must hold no white space."""
+def write_arpa(sentences: Iterable[Sequence[str]], order: int, path: Path, prune: int = 0) -> None:
+    """Estimate a model, less the n-grams above unigrams that occur at most `prune` times.
+
+    Tokens must hold no white space.
+    """
     vocabulary = {word: index for index, word in enumerate(_SPECIALS)}
     stream = array("q")
     for sentence in sentences:
@@ -45,13 +49,14 @@ def write_arpa(sentences: Iterable[Sequence[str]], order: int, path: Path) -> No
             if word not in _SPECIALS
         )
         stream.append(_END)
-    tables = _count(np.frombuffer(stream, dtype=np.int64), len(vocabulary), order)
+    tables = _count(np.frombuffer(stream, dtype=np.int64), len(vocabulary), order, prune)
     write_lines(path, _arpa_lines(list(vocabulary), tables, *_smooth(tables)))
 
 
-def _count(stream: Ints, size: int, order: int) -> list[_Table]:
+def _count(stream: Ints, size: int, order: int, prune: int) -> list[_Table]:
     words, root = np.arange(size), np.zeros(size, dtype=np.int64)
-    tables = [_Table(root, root, words, np.bincount(stream, minlength=size), words == _START)]
+    count = np.bincount(stream, minlength=size)
+    tables = [_Table(root, root, words, count, words == _START, np.ones(size, dtype=bool))]
     ending_at = stream  # the id of the n-gram that ends at each position, or -1
     for _ in range(order - 1):
         ends = 1 + np.flatnonzero((ending_at[:-1] >= 0) & (stream[1:] != _START))
@@ -63,7 +68,7 @@ def _count(stream: Ints, size: int, order: int) -> list[_Table]:
         )
         prefix, last_word = np.divmod(keys, size)
         opens = tables[-1].opens_sentence[prefix]
-        tables.append(_Table(prefix, ending_at[ends[first]], last_word, count, opens))
+        tables.append(_Table(prefix, ending_at[ends[first]], last_word, count, opens, count > prune))
         ending_at = np.full(len(stream), -1)
         ending_at[ends] = ids
     # Below the top order, an n-gram counts the different words that come before it.
@@ -91,6 +96,7 @@ def _smooth(tables: list[_Table]) -> tuple[list[Floats], list[Floats]]:
     below = np.array([1 / (len(tables[0].count) - 1)])  # uniform over all but <s>
     for table in tables:
         discount = _discounts(table.count)[np.minimum(table.count, 3)]
+        discount = np.where(table.kept, discount, table.count)  # a pruned n-gram gives up all
         total = np.bincount(table.prefix, table.count, len(below))
         freed = np.bincount(table.prefix, discount, len(below))
         backoff = np.divide(freed, total, out=np.ones(len(below)), where=total > 0)
@@ -107,17 +113,21 @@ def _arpa_lines(
 ) -> Iterator[str]:
     yield "\\data\\"
     for order, table in enumerate(tables, 1):
-        yield f"ngram {order}={len(table.count)}"
-    names = words
+        yield f"ngram {order}={table.kept.sum()}"
+    names = dict(enumerate(words))
     for order, table in enumerate(tables, 1):
         yield f"\n\\{order}-grams:"
+        kept = np.flatnonzero(table.kept)
         if order > 1:
-            parts = zip(table.prefix.tolist(), table.last_word.tolist(), strict=True)
-            names = [f"{names[prefix]} {words[word]}" for prefix, word in parts]
-        logs = np.minimum(np.log10(probabilities[order - 1]), 0).tolist()
+            parts = (ids.tolist() for ids in (kept, table.prefix[kept], table.last_word[kept]))
+            names = {
+                index: f"{names[prefix]} {words[word]}"
+                for index, prefix, word in zip(*parts, strict=True)
+            }
+        logs = np.minimum(np.log10(probabilities[order - 1][kept]), 0).tolist()
         if order < len(tables):
-            weights = np.log10(backoffs[order - 1]).tolist()
-            yield from map("{:.5f}\t{}\t{:.5f}".format, logs, names, weights)
+            weights = np.log10(backoffs[order - 1][kept]).tolist()
+            yield from map("{:.5f}\t{}\t{:.5f}".format, logs, names.values(), weights)
         else:
-            yield from map("{:.5f}\t{}".format, logs, names)
+            yield from map("{:.5f}\t{}".format, logs, names.values())
     yield "\n\\end\\"

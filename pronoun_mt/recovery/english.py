@@ -6,8 +6,9 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from pronoun_mt.corpus.english import AUXILIARIES, CONJUNCTIONS, PUNCTUATION, is_subject, neighbours
+
 _TOKEN = re.compile(r"n't|[a-z]+?(?=n't)|'[a-z]{1,2}\b|[a-z]+|\d+|[.,?!;:]|--")
-PUNCTUATION = frozenset([*".,?!;:", "--"])
 
 
 class Role(enum.Enum):
@@ -30,23 +31,11 @@ _POSSESSIVES = {
 }  # fmt: skip
 _EITHER = {"you": "你", "it": "它"}
 
-AUXILIARIES = frozenset(
-    "'s 're 'm 'll 'd 've am is are was were do does did have has had can ca could will wo "
-    "would shall should may might must".split()
-)
-_CONJUNCTIONS = frozenset(
-    "and but or so if when because 'cause cause that what how why where who whatever while "
-    "until unless since before after once then now maybe as than whether though although".split()
-)
-_BEFORE_CLAUSE = _CONJUNCTIONS | frozenset(
-    "n't think thought know knew guess hope wish mean said say sure believe bet "
-    "like well oh".split()
-)
 # After "her", these show that it is an object and not a possessive.
 _NOT_NOUNS = (
     PUNCTUATION
     | AUXILIARIES
-    | _CONJUNCTIONS
+    | CONJUNCTIONS
     | frozenset(
         "a an the this these those to in on at up out off down for from with about of by into "
         "over away back again too here there i you he she it we they my your his her our their "
@@ -64,8 +53,7 @@ def tokenise(line: str) -> list[str]:
 
 def mentions(tokens: Sequence[str]) -> Iterator[Mention]:
     for position, token in enumerate(tokens):
-        before = tokens[position - 1] if position else "."
-        after = tokens[position + 1] if position + 1 < len(tokens) else "."
+        before, after = neighbours(tokens, position)
         if (token, after) == ("i", "mean") and tokens[position + 2 : position + 3] == [","]:
             yield Mention(position, "我", Role.POSSESSIVE)  # 我的意思是
         elif token in _SUBJECTS:
@@ -79,16 +67,7 @@ def mentions(tokens: Sequence[str]) -> Iterator[Mention]:
             yield Mention(position, "她", Role.OBJECT if after in _NOT_NOUNS else Role.POSSESSIVE)
         elif token in _EITHER:
             plural = token == "you" and after in _PLURAL_YOU
-            role = Role.SUBJECT if _is_subject(tokens, position, before, after) else Role.OBJECT
+            role = Role.SUBJECT if is_subject(tokens, position) else Role.OBJECT
             yield Mention(position, "你们" if plural else _EITHER[token], role)
 
 
-def _is_subject(tokens: Sequence[str], position: int, before: str, after: str) -> bool:
-    if before in PUNCTUATION or after in AUXILIARIES:
-        return True
-    if before in AUXILIARIES or before == "n't":
-        # "Do you…?" and "is it?" are inverted; "do it" and "had it" are not.
-        if tokens[position] == "it" and before in ("do", "did", "have", "had", "'s"):
-            return before == "did" and position == 1 and after not in PUNCTUATION
-        return True
-    return before in _BEFORE_CLAUSE and after not in PUNCTUATION

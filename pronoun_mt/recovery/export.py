@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from safetensors.torch import save
-
 from pronoun_mt.bundles.checkpoints import Checkpoint
 from pronoun_mt.bundles.folders import create_folder
 from pronoun_mt.recovery import formats
@@ -23,9 +21,7 @@ def export_recovery(checkpoint: Checkpoint, output: Path, details: Mapping[str, 
         "threshold": state.get("threshold", _UNTUNED_THRESHOLD),
     }
     manifest = {**details, "labels": state["labels"], "settings": settings}
-    # Half precision halves the file. The network runs in full precision.
-    weights = {name.removeprefix("network."): w.half() for name, w in checkpoint.weights.items()}
     with create_folder(output, formats.MODEL_KIND, manifest) as folder:
-        (folder / formats.WEIGHTS).write_bytes(save(weights))
+        (folder / formats.WEIGHTS).write_bytes(checkpoint.network_weights())
         vocabulary = json.dumps(state["vocabulary"], ensure_ascii=False)
         (folder / formats.VOCABULARY).write_text(vocabulary, encoding="utf-8")

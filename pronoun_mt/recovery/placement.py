@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pronoun_mt.alignment.aligner import Alignment
 from pronoun_mt.documents.pronouns import PERSONAL
 from pronoun_mt.ngram.model import LanguageModel
-from pronoun_mt.recovery.english import AUXILIARIES, PUNCTUATION, Mention, Role
+from pronoun_mt.corpus.english import AUXILIARIES, PUNCTUATION
+from pronoun_mt.recovery.english import Mention, Role
 from pronoun_mt.recovery.segmentation import BREAK
 
 # In log10 units, against the language model's score.

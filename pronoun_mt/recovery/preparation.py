@@ -71,7 +71,6 @@ def prepare_recovery(
 ) -> None:
     if parallel:
         require_extra("eflomal", "prepare")
-        require_extra("kenlm", "prepare")
     check_replaceable(output, formats.DATA_KIND)
     train, validation = _Split(), _Split()
     for split, paths in ((validation, valid), (train, labelled)):

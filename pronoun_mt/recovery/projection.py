@@ -66,6 +66,7 @@ def _dropped(pair: AlignedPair) -> list[Mention]:
 
 def _specific(pronoun: str, lines: Sequence[Sequence[str]]) -> str:
     """English "you" and "they" say less than Chinese does, so follow the nearest overt form."""
+    choices: Sequence[str]
     if pronoun == "你":
         choices, lines = _YOU, lines[:3]
     elif pronoun == "他们":

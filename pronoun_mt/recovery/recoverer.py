@@ -13,7 +13,7 @@ from safetensors.torch import load_file
 
 from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.devices import choose_gpu
-from pronoun_mt.documents.segment import Pronoun, Segment, ends_document
+from pronoun_mt.documents.segment import Pronoun, Segment, ends_document, has_chinese
 from pronoun_mt.errors import InputError
 from pronoun_mt.recovery import formats
 from pronoun_mt.recovery.decoding import candidates
@@ -91,19 +91,23 @@ class Recoverer:
     def stream(self, lines: Iterable[str | Segment]) -> Iterator[Segment]:
         """Like `recover`, but it reads only about one batch ahead of what it yields."""
         segments = (Segment(line) if isinstance(line, str) else line for line in lines)
-        ahead, behind = itertools.tee((segment, utterances(segment.text)) for segment in segments)
+        ahead, behind = itertools.tee((segment, [] if ends_document(segment.text) else utterances(segment.text)) for segment in segments)
         slots = self._score(self._passages(ahead))
         for segment, parts in behind:
-            found = (
+            found = tuple(
                 Pronoun(offset, self._labels[label], probability)
                 for part in parts
                 for offset, (label, probability) in zip(part.offsets, slots, strict=False)
                 if probability >= self.threshold
             )
-            yield replace(segment, pronouns=tuple(found))
+            yield replace(segment, pronouns=found if has_chinese(segment.text) else ())
 
-    def _passages(self, lines: Iterable[tuple[Segment, list[Words]]]) -> Iterator[Passage]:
-        for _, document in itertools.groupby(lines, lambda line: ends_document(line[0].text)):
+    def _passages(self, lines: Iterable[tuple[Segment, list[Words]]]) -> Iterator[Passage | None]:
+        """None stands for a line between documents."""
+        for between, document in itertools.groupby(lines, lambda line: not line[1]):
+            if between:
+                yield from (None for _ in document)
+                continue
             window: list[_Utterance] = []
             first = 0
             for segment, parts in document:
@@ -115,18 +119,19 @@ class Recoverer:
             if len(window) > first:
                 yield _passage(window, first, len(window))
 
-    def _score(self, passages: Iterable[Passage]) -> Iterator[tuple[int, float]]:
+    def _score(self, passages: Iterable[Passage | None]) -> Iterator[tuple[int, float]]:
         """A label and its probability for every slot, in order."""
         waiting: list[Passage] = []
         size = 0
         for passage in passages:
-            waiting.append(passage)
-            size += passage.last - passage.first
+            if passage:
+                waiting.append(passage)
+            # Blank lines count too, or a long run of them would hold back the results before it.
+            size += passage.last - passage.first if passage else 1
             if size >= self._batch_size:
                 yield from self._run(waiting)
                 waiting, size = [], 0
-        if waiting:
-            yield from self._run(waiting)
+        yield from self._run(waiting)
 
     @torch.inference_mode()
     def _run(self, passages: Sequence[Passage]) -> Iterator[tuple[int, float]]:

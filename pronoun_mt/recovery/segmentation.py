@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import rjieba
 
-from pronoun_mt.documents.segment import has_chinese
 from pronoun_mt.documents.splitting import Span, bounded_spans
 
 # Corpora differ wildly in punctuation, so any run of it, or of spaces, is this one token.
@@ -40,12 +39,11 @@ def segment(text: str) -> Words:
 
 
 def utterances(text: str) -> list[Words]:
-    """A line is one utterance, or several if it is long, or none if it holds no Chinese."""
-    if not has_chinese(text):
-        return []
+    """A line is one utterance, or several if it is long."""
     visible = _visible(text)
     spans = bounded_spans(visible, (0, len(text)), MAX_UTTERANCE_LENGTH)
-    return [words for span in spans if (words := _segment(visible, span)).words]
+    parts = [_segment(visible, span) for span in spans]
+    return [part for part in parts if part.words] or parts[:1]
 
 
 def _visible(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pronoun_mt.prediction import formats as prediction
 from pronoun_mt.recovery import formats as recovery
 from pronoun_mt.translation import formats as translation
 
@@ -10,7 +11,6 @@ from pronoun_mt.translation import formats as translation
 class Preset:
     kind: str
     data_kind: str
-    summary: str
     task: str
     updates: int
     options: str
@@ -19,7 +19,6 @@ class Preset:
 RECOVERY = Preset(
     recovery.MODEL_KIND,
     recovery.DATA_KIND,
-    "NDPR",
     "dropped_pronoun_recovery",
     updates=4000,
     options="""
@@ -31,7 +30,6 @@ RECOVERY = Preset(
 TRANSLATION = Preset(
     translation.MODEL_KIND,
     translation.DATA_KIND,
-    "a Transformer",
     "pronoun_aware_translation",
     updates=3200,
     # A CPU gets through the data about once, so there is nothing for dropout to prevent.
@@ -45,4 +43,13 @@ TRANSLATION = Preset(
         --lr 3e-3 --weight-decay 0.03 --max-tokens 1500 --update-freq 3
     """,
 )
-PRESETS = (RECOVERY, TRANSLATION)
+PREDICTION = Preset(
+    prediction.MODEL_KIND,
+    prediction.DATA_KIND,
+    "pronoun_prediction",
+    updates=3000,
+    options="""
+        --arch antecedent_attention --criterion cross_entropy
+        --lr 4e-3 --weight-decay 0.05 --batch-size 512
+    """,
+)

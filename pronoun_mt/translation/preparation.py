@@ -5,6 +5,7 @@ import logging
 import random
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import sentencepiece
 
@@ -89,7 +90,7 @@ def _missing_mark(chinese: str, english: str) -> str:
     return _CHINESE_MARK.get(english[-1], "")
 
 
-def _learn_pieces(lines: list[str], size: int, **options: object) -> bytes:
+def _learn_pieces(lines: list[str], size: int, **options: Any) -> bytes:
     model = io.BytesIO()
     try:
         sentencepiece.SentencePieceTrainer.train(

@@ -1,0 +1,26 @@
+"""`pronoun-mt label-it`"""
+
+from pathlib import Path
+
+import click
+
+from pronoun_mt.cli import options
+
+
+@click.command("label-it")
+@options.input_file
+@options.output_file
+@options.output_format("Labels joined on, as in it-event, or listed with offsets.", "jsonl")
+@click.option("--model", metavar="BUNDLE", help='An "it" bundle: a folder, or a built-in name.')
+def label_it(file: Path, output: Path | None, output_format: str, model: str | None) -> None:
+    """Label each English "it" as anaphoric, event or pleonastic.
+
+    FILE has one sentence a line, and a blank or [doc] line between documents.
+    """
+    from pronoun_mt.documents.reading import WESTERN, read_texts
+    from pronoun_mt.documents.writing import write_lines
+    from pronoun_mt.it_function.classifier import ItClassifier
+    from pronoun_mt.it_function.labelling import label_text
+
+    lines = label_text(ItClassifier.load(model), read_texts(file, WESTERN))
+    write_lines(output, (x.to_json() if output_format == "jsonl" else x.inline() for x in lines))

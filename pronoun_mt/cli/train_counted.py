@@ -1,0 +1,77 @@
+"""`pronoun-mt train it` and `train lm`, which need no fairseq."""
+
+from pathlib import Path
+
+import click
+
+from pronoun_mt.cli import options
+
+
+@click.command()
+@click.argument("corpora", nargs=-1, required=True, type=options.PATH, metavar="CORPUS...")
+@options.output_folder
+@click.option("--verbnet", type=options.PATH, help="VerbNet's class files: a folder or an archive.")
+@click.option(
+    "--exclude-doc-ids",
+    type=options.PATH,
+    multiple=True,
+    metavar="IDS",
+    help="Leave out the talks that this file names, one a line. May be repeated.",
+)
+@click.option(
+    "--previous-label/--no-previous-label",
+    default=True,
+    show_default=True,
+    help='Use the label of the "it" before, in the same sentence.',
+)
+@options.provenance
+def it(
+    corpora: tuple[Path, ...],
+    output: Path,
+    verbnet: Path | None,
+    exclude_doc_ids: tuple[Path, ...],
+    previous_label: bool,
+    **details: str,
+) -> None:
+    """Train the "it" classifier.
+
+    A CORPUS is ParCorFull or GUM (a folder or an archive), QA-It's .tsv, or label-it's .jsonl.
+    """
+    from pronoun_mt.documents.reading import read_texts
+    from pronoun_mt.it_function.training import train_it
+
+    excluded = {line.strip() for path in exclude_doc_ids for line in read_texts(path)}
+    train_it(corpora, verbnet, excluded, previous_label, output, details)
+
+
+@click.command()
+@click.argument("data", type=options.PATH)
+@options.output_folder
+@click.option("--order", type=click.IntRange(2, 6), default=6, show_default=True)
+@click.option(
+    "--prune",
+    type=click.IntRange(min=0),
+    default=0,
+    metavar="N",
+    help="Drop n-grams that occur at most N times, for a smaller model.",
+)
+@click.option("--it-model", metavar="BUNDLE", help='Add the labels of this "it" classifier.')
+@click.option("--target-only", is_flag=True, help="The task's baseline, which sees no English.")
+@options.provenance
+def lm(
+    data: Path,
+    output: Path,
+    order: int,
+    prune: int,
+    it_model: str | None,
+    target_only: bool,
+    **details: str,
+) -> None:
+    """Train the source-aware n-gram model on DATA, a folder of train*.data and valid*.data."""
+    if it_model and target_only:
+        raise click.UsageError("--target-only sees no English, so it can't use --it-model")
+    from pronoun_mt.it_function.classifier import ItClassifier
+    from pronoun_mt.prediction.ngram_training import NgramOptions, train_ngram
+
+    classifier = ItClassifier.load(it_model) if it_model else None
+    train_ngram(data, output, NgramOptions(order, prune, target_only, classifier), details)

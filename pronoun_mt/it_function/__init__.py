@@ -1,0 +1,1 @@
+"""The function of English "it": anaphoric, event or pleonastic."""

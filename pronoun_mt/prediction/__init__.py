@@ -1,0 +1,1 @@
+"""English → French: choosing the French pronoun for "it" and "they"."""

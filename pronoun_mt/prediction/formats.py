@@ -1,0 +1,13 @@
+"""The names in prediction's stored folders. docs/formats.md describes their contents."""
+
+MODEL_KIND = "prediction"
+DATA_KIND = "prediction-data"
+
+INFLECTED, LEMMATISED = "inflected", "lemmatised"
+LEXICON = "lexicon.json"
+WEIGHTS = "weights.safetensors"
+IT_MODEL = "it.json"
+
+
+def arpa_name(style: str) -> str:
+    return f"{style}.arpa.xz"
