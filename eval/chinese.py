@@ -14,7 +14,7 @@ from pronoun_mt.documents.reading import read_texts
 from pronoun_mt.documents.segment import ends_document
 from pronoun_mt.metrics.recovery import score_recovery
 from pronoun_mt.metrics.translation import score_translation
-from pronoun_mt.translation.bundle_translator import BundleTranslator
+from pronoun_mt.translation.backends.bundle import BundleBackend
 from pronoun_mt.translation.pipeline import translate_segments
 
 
@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--translator")
     arguments = parser.parse_args()
-    recoverer, translator = Recoverer.load(arguments.model), BundleTranslator(arguments.translator)
+    recoverer, translator = Recoverer.load(arguments.model), BundleBackend(arguments.translator)
 
     recovery = table("Set", "Precision", "Recall", "Micro F1", "Weighted F1", "Detection F1")
     translation = table("Set", "Pronouns", "Lower-cased BLEU", "BLEU", "chrF")

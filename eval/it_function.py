@@ -33,7 +33,9 @@ def marked(document: Document, index: int) -> list[str]:
 
 
 def trigram_baseline(train: Sequence[Document], test: Sequence[Document]) -> Pairs:
-    model = LanguageModel.estimate((marked(d, i) for d in train for i in range(len(d.sentences))), 3)
+    model = LanguageModel.estimate(
+        (marked(d, i) for d in train for i in range(len(d.sentences))), 3
+    )
     for document in test:
         for (index, at), gold in document.labels.items():
             words = [word.lower() for word in document.sentences[index]]
@@ -41,7 +43,9 @@ def trigram_baseline(train: Sequence[Document], test: Sequence[Document]) -> Pai
             yield gold, IT_LABELS[scores.index(max(scores))]
 
 
-def evaluate(train: Part, tests: dict[str, Part], verbs: dict[str, str], results: dict[str, Results]) -> None:
+def evaluate(
+    train: Part, tests: dict[str, Part], verbs: dict[str, str], results: dict[str, Results]
+) -> None:
     documents, parsed = [d for d, _ in train], [p for _, p in train]
     ((majority, _),) = Counter(x for d in documents for x in d.labels.values()).most_common(1)
     plain, chained = fit(parsed, verbs, False), fit(parsed, verbs, True)
@@ -88,7 +92,9 @@ def main(data: Path) -> None:
     train, dev, test = split_by_sentence(parcor)
     evaluate(train + others, {"dev 20%": dev, "test 20%": test}, verbs, results)
 
-    lines = table("System", *(f"Macro F1, {split}" for split in results), f"F1 of {', '.join(IT_LABELS)}")
+    lines = table(
+        "System", *(f"Macro F1, {split}" for split in results), f"F1 of {', '.join(IT_LABELS)}"
+    )
     for name, pairs in results["cross-validation"].items():
         macros = [score_classes(found[name], IT_LABELS).macro.f1 for found in results.values()]
         each = score_classes(pairs, IT_LABELS).classes.values()

@@ -35,12 +35,20 @@ def main() -> None:
         results = list(editor.postedit(pairs))
         return [results[index].edited for index in last]
 
-    lines = table("Threshold", "Correct lines changed, %", "Wrong lines repaired, %", "Changed but not repaired, %", "Repaired : broken")
+    lines = table(
+        "Threshold",
+        "Correct lines changed, %",
+        "Wrong lines repaired, %",
+        "Changed but not repaired, %",
+        "Repaired : broken",
+    )
     for threshold in arguments.threshold:
         editor = Posteditor(predictor, threshold)
         outcomes = [
             (kept != e["correct"], mended == e["correct"], mended not in (e["correct"], e["wrong"]))
-            for e, kept, mended in zip(examples, last_lines(editor, "correct"), last_lines(editor, "wrong"), strict=True)
+            for e, kept, mended in zip(
+                examples, last_lines(editor, "correct"), last_lines(editor, "wrong"), strict=True
+            )
         ]
         broken, repaired, _ = map(sum, zip(*outcomes, strict=True))
         shares = bootstrap(outcomes, lambda total: 100 * total / len(examples))

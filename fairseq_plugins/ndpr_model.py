@@ -43,9 +43,10 @@ class NDPRModel(BaseFairseqModel):
             cfg.classifier_size,
             cfg.dropout,
         )
-        task.state.merge_state_dict({"network": asdict(settings)})
-        return cls(NDPR(settings))
+        network = task.base.network if task.base else NDPR(settings)
+        task.state.merge_state_dict({"network": asdict(network.settings)})
+        return cls(network)
 
-    def forward(self, **batch: Tensor) -> Tensor:
+    def forward(self, **batch: Any) -> Tensor:
         logits: Tensor = self.network(Batch(**batch))
         return logits

@@ -1,5 +1,6 @@
-"""Mixed precision on a CPU. fairseq's own `--bf16` assumes a TPU."""
+"""bf16 mixed precision, on a CPU or a GPU. fairseq's own `--bf16` assumes a TPU."""
 
+from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -17,8 +18,11 @@ def has_fast_bf16(device: torch.device) -> bool:
 class MixedPrecisionTask(FairseqTask):
     def train_step(self, sample: Any, model: torch.nn.Module, *args: Any, **kwargs: Any) -> Any:
         device = next(model.parameters()).device
-        if device.type != "cpu" or not has_fast_bf16(device):
+        # With --fp16, fairseq handles precision itself.
+        is_fp32 = next(model.parameters()).dtype == torch.float32
+        if not is_fp32 or not has_fast_bf16(device):
             return super().train_step(sample, model, *args, **kwargs)
-        # On short sentences the fused bf16 attention kernel takes a quarter of the whole step.
-        with torch.autocast("cpu", torch.bfloat16), sdpa_kernel(SDPBackend.MATH):
+        # On a CPU and short sentences, the fused attention kernel takes a quarter of the step.
+        attention = sdpa_kernel(SDPBackend.MATH) if device.type == "cpu" else nullcontext()
+        with torch.autocast(device.type, torch.bfloat16), attention:
             return super().train_step(sample, model, *args, **kwargs)

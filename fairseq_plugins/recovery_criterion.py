@@ -57,7 +57,7 @@ class RecoveryCriterion(FairseqCriterion):
 
 def _counts(logits: Tensor, batch: Batch, target: Tensor) -> dict[str, int]:
     """Counts, unlike an F-score, add up across batches and workers."""
-    labels, probabilities = candidates(logits, batch.slot_words())
+    labels, probabilities = candidates(logits, batch.slot_words)
     counts = {"_gold": int((target > NO_PRONOUN).sum())}
     for threshold in THRESHOLDS:
         chosen = (probabilities >= threshold) & (target != UNLABELLED)

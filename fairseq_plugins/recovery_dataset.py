@@ -9,7 +9,8 @@ import torch
 from fairseq.data import FairseqDataset
 
 from pronoun_mt.bundles.ragged import Ragged
-from pronoun_mt.recovery.passages import AFTER, BEFORE, PASSAGE_LENGTH, Passage, collate
+from pronoun_mt.recovery.chunks import AFTER, BEFORE
+from pronoun_mt.recovery.passages import PASSAGE_LENGTH, Passage, collate
 
 
 class PassageDataset(FairseqDataset):

@@ -1,6 +1,8 @@
 """The `pronoun_aware_translation` task."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +13,25 @@ from fairseq.data import Dictionary, LanguagePairDataset
 from fairseq.tasks import register_task
 from fairseq.tasks.translation import TranslationConfig, TranslationTask
 
+from fairseq_plugins.interactive import BufferedRecovery, OwnPieces
 from fairseq_plugins.precision import MixedPrecisionTask
-from pronoun_mt.bundles.folders import Folder, open_folder
+from pronoun_mt.bundles.folders import MANIFEST, Folder, open_folder
 from pronoun_mt.bundles.ragged import Ragged, load_ragged
-from pronoun_mt.translation.formats import DATA_KIND, SOURCE_MODEL, TARGET_MODEL
+from pronoun_mt.recovery.recoverer import Recoverer
+from pronoun_mt.translation.formats import DATA_KIND, SOURCE_MODEL, TARGET_MODEL, TASK
+
+_MODELS = (SOURCE_MODEL, TARGET_MODEL)
+_RAW_TEXT_BPES = ("sentencepiece", "characters", "bytes", "byte_bpe", "bert", "gpt2", "hf_byte_bpe")
 
 
 @dataclass
 class PronounAwareTranslationConfig(TranslationConfig):
-    pass
+    recovery_model: str = field(
+        default="", metadata={"help": "the recovery bundle for fairseq-interactive"}
+    )
+    recovery_threshold: float = field(
+        default=0.0, metadata={"help": "the probability that a pronoun needs; 0 for the bundle's"}
+    )
 
 
 class _Alternating(torch.utils.data.Dataset[torch.Tensor]):
@@ -37,35 +49,79 @@ class _Alternating(torch.utils.data.Dataset[torch.Tensor]):
         return torch.from_numpy(self.versions[self.choices[index]][index].astype(np.int64))
 
 
-@register_task("pronoun_aware_translation", dataclass=PronounAwareTranslationConfig)
+@register_task(TASK, dataclass=PronounAwareTranslationConfig)
 class PronounAwareTranslationTask(MixedPrecisionTask, TranslationTask):
-    """Translation that sees each sentence raw in one epoch, and with its pronouns in the next."""
+    """Recovers before decoding, with any translation checkpoint and its data folder.
 
-    def __init__(self, cfg: PronounAwareTranslationConfig, data: Folder) -> None:
-        models = {name: data.file(name).read_bytes() for name in (SOURCE_MODEL, TARGET_MODEL)}
-        super().__init__(cfg, _dictionary(models[SOURCE_MODEL]), _dictionary(models[TARGET_MODEL]))
+    On our prepared data it also trains: each sentence is raw in one epoch, and filled in the next.
+    """
+
+    def __init__(
+        self,
+        cfg: PronounAwareTranslationConfig,
+        src_dict: Dictionary,
+        tgt_dict: Dictionary,
+        data: Folder | None = None,
+    ) -> None:
+        super().__init__(cfg, src_dict, tgt_dict)
         self.data = data
-        self.state.merge_state_dict({"vocabulary_checksums": data.checksums(*models)})
-        # With these in it, a checkpoint can be exported without the data.
-        self.state.merge_state_dict(
-            {
-                name: torch.from_numpy(np.frombuffer(m, np.uint8).copy())
-                for name, m in models.items()
-            }
-        )
+        self._takes_raw_text = False
+        if data:
+            # With these in it, a checkpoint can be exported without the data.
+            models = {name: np.fromfile(data.file(name), np.uint8) for name in _MODELS}
+            self.state.merge_state_dict({name: torch.from_numpy(m) for name, m in models.items()})
+            self.state.merge_state_dict({"vocabulary_checksums": data.checksums(*_MODELS)})
 
     @classmethod
-    def setup_task(
-        cls, cfg: PronounAwareTranslationConfig, **kwargs: Any
-    ) -> "PronounAwareTranslationTask":
-        return cls(cfg, open_folder(Path(cfg.data), DATA_KIND))
+    def setup_task(cls, cfg: PronounAwareTranslationConfig, **kwargs: Any) -> Any:
+        if not (Path(cfg.data) / SOURCE_MODEL).exists() or not (Path(cfg.data) / MANIFEST).exists():
+            return super().setup_task(cfg, **kwargs)
+        data = open_folder(Path(cfg.data), DATA_KIND)
+        source, target = (_dictionary(data.file(name).read_bytes()) for name in _MODELS)
+        return cls(cfg, source, target, data)
+
+    def build_bpe(self, args: Any) -> Any:
+        if self.data:
+            return self._own_pieces
+        self._takes_raw_text = getattr(args, "_name", None) in _RAW_TEXT_BPES
+        return super().build_bpe(args)
+
+    def get_interactive_tokens_and_lengths(
+        self, lines: list[str], encode_fn: Callable[[str], str]
+    ) -> Any:
+        # Any other model looks words up whole, so its input must be segmented.
+        segmented = None if self.data or self._takes_raw_text else True
+        texts = [
+            self._own_pieces.encode_segment(result)
+            if self.data
+            else encode_fn(block.filled([result], tagged=False))
+            for block, result in self._recovery.recover(lines, segmented)
+        ]
+        return super().get_interactive_tokens_and_lengths(texts, str)
+
+    @cached_property
+    def _recovery(self) -> BufferedRecovery:
+        model, threshold = self.cfg.recovery_model or None, self.cfg.recovery_threshold or None
+        # A buffer is too little work for a GPU.
+        return BufferedRecovery(
+            Recoverer.load(model, device="cpu", threshold=threshold, for_translation=True)
+        )
+
+    @cached_property
+    def _own_pieces(self) -> OwnPieces:
+        assert self.data is not None
+        return OwnPieces(self.data.file(SOURCE_MODEL).read_bytes())
 
     def has_sharded_data(self, split: str) -> bool:
-        return True  # so that fairseq loads the dataset again for each epoch
+        # So that fairseq loads our dataset again for each epoch.
+        return bool(self.data or super().has_sharded_data(split))
 
     def load_dataset(
         self, split: str, epoch: int = 1, combine: bool = False, **kwargs: Any
     ) -> None:
+        if self.data is None:
+            super().load_dataset(split, epoch, combine, **kwargs)
+            return
         columns = load_ragged(self.data.file(f"{split}.safetensors"))
         source = _Alternating([columns["raw"], columns["filled"]], shift=epoch)
         target = _Alternating([columns["target"]])

@@ -1,3 +1,4 @@
 from pronoun_mt.cli.main import main
 
-main(prog_name="pronoun-mt")
+if __name__ == "__main__":
+    main(prog_name="pronoun-mt")

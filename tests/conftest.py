@@ -37,6 +37,6 @@ def recoverer():
 
 @pytest.fixture(scope="session")
 def translator():
-    from pronoun_mt.translation.bundle_translator import BundleTranslator
+    from pronoun_mt.translation.backends.bundle import BundleBackend
 
-    return BundleTranslator(device="cpu")
+    return BundleBackend(device="cpu")

@@ -159,3 +159,10 @@ def test_writing_keeps_links_and_permissions(tmp_path):
         stream.write("new")
     assert path.read_text() == "new"
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+def test_utf8_is_still_read_after_a_long_stretch_of_ascii(tmp_path):
+    from pronoun_mt.documents.reading import WESTERN, read_texts
+
+    path = write(tmp_path / "a", ["plain words"] * 20_000 + ["été ”"])
+    assert list(read_texts(path, WESTERN))[-1] == "été ”"

@@ -10,7 +10,7 @@ from pronoun_mt.it_function.parsing import parse
 from pronoun_mt.it_function.verbnet import read_verbnet
 
 SENTENCES = {
-    "pleonastic": ["It is {} to see that he left.".format(x) for x in ("easy", "hard", "nice", "sad")],
+    "pleonastic": [f"It is {x} to see that he left." for x in ("easy", "hard", "nice", "sad")],
     "anaphoric": [f"I have a {x} and it has wheels." for x in ("car", "bike", "cart", "van")],
     "event": [f"He {x} and it happened suddenly." for x in ("fell", "left", "won", "died")],
 }
@@ -23,7 +23,9 @@ def record(text, label):
 
 def labelled_words(path):
     (document,) = read_corpus(path)
-    return document.id, [(document.sentences[s][t], s, label) for (s, t), label in document.labels.items()]
+    return document.id, [
+        (document.sentences[s][t], s, label) for (s, t), label in document.labels.items()
+    ]
 
 
 def test_parcorfull_from_a_folder_or_an_archive(tmp_path):
@@ -61,7 +63,9 @@ def test_gum_events_come_from_the_chain(tmp_path):
         "1 It PRON 2 expl _",
         "2 rains VERB 0 root _",
     ]
-    lines = ["{}\t{}\t_\t{}\t_\t_\t{}\t{}\t_\t{}".format(*row.split()) if row else "" for row in rows]
+    lines = [
+        "{}\t{}\t_\t{}\t_\t_\t{}\t{}\t_\t{}".format(*row.split()) if row else "" for row in rows
+    ]
     _, labels = labelled_words(write(tmp_path / "a.conllu", ["# newdoc", *lines]))
     assert set(labels) == {("It", 1, "event"), ("it", 1, "anaphoric"), ("It", 2, "pleonastic")}
 
@@ -80,7 +84,11 @@ def test_the_published_corpora():
 def test_the_built_in_classifier_has_not_seen_the_prediction_talks():
     from pronoun_mt.bundles.folders import open_model
 
-    ids = {i for s in ("dev", "test") for i in shared(f"fr/discomt2015/{s}.doc-ids").read_text().split()}
+    ids = {
+        i
+        for s in ("dev", "test")
+        for i in shared(f"fr/discomt2015/{s}.doc-ids").read_text().split()
+    }
     talks = ids & {document.id for document in read_corpus(shared("it/parcorfull-en.tar.xz"))}
     assert len(talks) == 20
     assert talks == set(open_model("en-it", "it").manifest["settings"]["excluded_documents"])
@@ -91,20 +99,36 @@ def test_features_of_a_cleft():
     before = "She said that he left .".split()
     previous, doc = parse([before, "It isn 't difficult to find the house .".split()])
     (instance,) = instances(doc, before, previous)
-    expected = "before2=left after2=n't previous_that=True cleft=True predicate=difficult right_noun=house"
+    expected = (
+        "before2=left after2=n't previous_that=True cleft=True predicate=difficult right_noun=house"
+    )
     assert {*expected.split(), "head_lemma=be", "adjective=difficult"} <= set(instance.features)
 
 
 @needs_parser
 def test_train_label_and_score(tmp_path):
-    train = [line for label, texts in SENTENCES.items() for t in texts[:3] * 3 for line in (record(t, label), "")]
+    train = [
+        line
+        for label, texts in SENTENCES.items()
+        for t in texts[:3] * 3
+        for line in (record(t, label), "")
+    ]
     corpus, ids = write(tmp_path / "train.jsonl", train), write(tmp_path / "ids", ["train-2"])
-    assert invoke("train", "it", corpus, "--exclude-doc-ids", ids, "-o", tmp_path / "it").exit_code == 0
-    assert json.loads((tmp_path / "it/manifest.json").read_bytes())["settings"]["excluded_documents"] == ["train-2"]
+    assert (
+        invoke("train", "it", corpus, "--exclude-doc-ids", ids, "-o", tmp_path / "it").exit_code
+        == 0
+    )
+    assert json.loads((tmp_path / "it/manifest.json").read_bytes())["settings"][
+        "excluded_documents"
+    ] == ["train-2"]
     text = write(tmp_path / "text", [texts[3] for texts in SENTENCES.values()])
     gold = write(tmp_path / "gold", [record(texts[3], label) for label, texts in SENTENCES.items()])
-    output = output_of(tmp_path, "label-it", text, "--model", tmp_path / "it", "--output-format", "jsonl")
-    scores = output_of(tmp_path, "score", "it", gold, write(tmp_path / "out", output.splitlines()), "--json")
+    output = output_of(
+        tmp_path, "label-it", text, "--model", tmp_path / "it", "--output-format", "jsonl"
+    )
+    scores = output_of(
+        tmp_path, "score", "it", gold, write(tmp_path / "out", output.splitlines()), "--json"
+    )
     assert json.loads(scores)["macro"]["f1"]["score"] == 100
 
 
@@ -121,10 +145,16 @@ def test_the_built_in_classifier_keeps_the_text(tmp_path):
         (record("So it goes.", "cleft"), 'unknown label "cleft"'),
         (record("It goes.", "event"), "the text differs"),
         ('{"text": "So it goes.", "pronouns": []}', "no label at offset 3"),
-        ('{"text": "So it goes.", "pronouns": [{"offset": 0, "label": "event"}]}', 'there is no "it"'),
+        (
+            '{"text": "So it goes.", "pronouns": [{"offset": 0, "label": "event"}]}',
+            'there is no "it"',
+        ),
         ("So it-event goes.", "not valid JSON"),
     ],
 )
 def test_bad_labels(tmp_path, output, cause):
-    files = write(tmp_path / "gold", [record("So it goes.", "event")]), write(tmp_path / "out", [output])
+    files = (
+        write(tmp_path / "gold", [record("So it goes.", "event")]),
+        write(tmp_path / "out", [output]),
+    )
     assert f"out, line 1: {cause}" in refusal("score", "it", *files)

@@ -83,3 +83,12 @@ def test_a_pronoun_keeps_one_slot_in_each_clause():
     labels, kept = candidates(probabilities.log(), words)
     assert labels.tolist() == [1, 1, 2, 1, 2]
     assert kept.tolist() == pytest.approx([0, 0.4, 0.3, 0.2, 0.15])
+
+
+def test_the_forward_pass_never_reads_a_value_back_from_its_device():
+    """Tensors on the meta device have no values, so whatever would make a GPU wait fails there."""
+    device = torch.device("meta")
+    passage = Passage(np.arange(9), np.array([2, 4, 3]), np.array([1, 2, 1]), 1, 3)
+    batch = collate([passage, passage]).to(device)
+    logits = NDPR(NDPRSettings(30, 6, 5, 4, 7)).to(device)(batch)
+    assert [result.shape for result in candidates(logits, batch.slot_words)] == [(14,), (14,)]

@@ -9,7 +9,6 @@ from pronoun_mt.ngram.kneser_ney import write_arpa
 from pronoun_mt.ngram.model import LanguageModel
 
 
-
 @pytest.mark.parametrize("order", [2, 3, 6])
 @pytest.mark.parametrize("sentences", [1, 4, 400])
 @pytest.mark.parametrize("prune", [0, 1])
@@ -34,10 +33,15 @@ def test_a_word_seen_in_many_contexts_beats_a_frequent_fixed_one():
 
 
 @pytest.mark.skipif(not shutil.which("lmplz"), reason="needs KenLM's lmplz on the path")
-@pytest.mark.parametrize(("order", "sentences", "prune"), [(3, 3000, 0), (6, 3000, 0), (6, 3000, 1), (6, 4, 0)])
+@pytest.mark.parametrize(
+    ("order", "sentences", "prune"), [(3, 3000, 0), (6, 3000, 0), (6, 3000, 1), (6, 4, 0)]
+)
 def test_parity_with_lmplz(tmp_path, order, sentences, prune):
     rng = random.Random(0)
-    words, weights = [f"w{rank}" for rank in range(1, 3000)], [rank**-1.3 for rank in range(1, 3000)]
+    words, weights = (
+        [f"w{rank}" for rank in range(1, 3000)],
+        [rank**-1.3 for rank in range(1, 3000)],
+    )
     corpus = [rng.choices(words, weights, k=rng.randint(1, 12)) for _ in range(sentences + 200)]
     write_arpa(corpus[:sentences], order, tmp_path / "ours", prune)
     estimate(corpus[:sentences], order, tmp_path / "theirs", prune)

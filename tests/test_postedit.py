@@ -66,7 +66,9 @@ def test_edits(editor, english, french, wanted, expected):
         ("It is big.", "C'est grand.", "elle", "words around it"),
     ],
 )
-def test_an_edit_that_would_break_the_grammar_is_only_suggested(editor, english, french, wanted, reason):
+def test_an_edit_that_would_break_the_grammar_is_only_suggested(
+    editor, english, french, wanted, reason
+):
     result = edit(editor, english, french, wanted)
     assert result.edited == french
     assert reason in result.suggestions[0].reason
@@ -82,7 +84,21 @@ def test_a_pronoun_for_a_person_is_left_alone(editor, english):
     assert not edit(editor, english, "Il marche.", "elle").edits
 
 
-WORDS = ["il", "Il", "ils", "s'il", "marche", "est-il", "c'", "REPLACE_9", "İ", "😀", ".", " ", "\u2028"]
+WORDS = [
+    "il",
+    "Il",
+    "ils",
+    "s'il",
+    "marche",
+    "est-il",
+    "c'",
+    "REPLACE_9",
+    "İ",
+    "😀",
+    ".",
+    " ",
+    "\u2028",
+]
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join))
@@ -109,7 +125,10 @@ def test_the_built_in_model_repairs_from_the_line_before(tmp_path):
 
 
 def test_bad_input(tmp_path):
-    english, french = write(tmp_path / "en", ["It works.", "Yes."]), write(tmp_path / "fr", ["Oui."])
+    english, french = (
+        write(tmp_path / "en", ["It works.", "Yes."]),
+        write(tmp_path / "fr", ["Oui."]),
+    )
     assert "fr, line 2: the files differ" in refusal("postedit", english, french)
     long = write(tmp_path / "long", ["it " * 2000])
     assert "line 1: over 1000 tokens" in refusal("postedit", long, french, "-o", tmp_path / "out")

@@ -40,7 +40,9 @@ def recalls(folder, gold, bundle, *options):
     submission = output_of(folder, "predict", gold, "--model", bundle, *options)
     answers = write(folder / "answers", submission.splitlines())
     scores = json.loads(output_of(folder, "score", "prediction", gold, answers, "--json"))
-    return {label: row["recall"]["score"] for label, row in scores["classes"].items() if row["gold"]}
+    return {
+        label: row["recall"]["score"] for label, row in scores["classes"].items() if row["gold"]
+    }
 
 
 @pytest.mark.parametrize("options", [[], ["--target-only"], ["--prune", "1", "--order", "3"]])
@@ -48,16 +50,24 @@ def test_a_four_sentence_corpus_trains(tmp_path, options):
     for split in ("train", "valid"):
         write(tmp_path / f"{split}.data", FOUR_SENTENCES * (2 if "--prune" in options else 1))
     bundle = train_lm(tmp_path, tmp_path / "lm", *options)
-    assert recalls(tmp_path, tmp_path / "valid.data", bundle) == dict.fromkeys(["ce", "il", "ils", "OTHER"], 100)
+    assert recalls(tmp_path, tmp_path / "valid.data", bundle) == dict.fromkeys(
+        ["ce", "il", "ils", "OTHER"], 100
+    )
     lemmas = write(tmp_path / "lemmas", [task_row("", "", "It rains", "REPLACE_0 pleuvoir|VER")])
     assert "trained only on inflected" in refusal("predict", lemmas, "--model", bundle)
 
 
 def test_the_source_pronoun_decides_what_the_french_cannot(tmp_path):
-    rows = [task_row(c, c, f"{s} sing", "REPLACE_0 chanter|VER") for s, c in (("It", "il"), ("They", "ils"))]
+    rows = [
+        task_row(c, c, f"{s} sing", "REPLACE_0 chanter|VER")
+        for s, c in (("It", "il"), ("They", "ils"))
+    ]
     for split in ("train", "valid"):
         gold = write(tmp_path / f"{split}.data", rows * 3)
-    assert recalls(tmp_path, gold, train_lm(tmp_path, tmp_path / "aware")) == {"il": 100, "ils": 100}
+    assert recalls(tmp_path, gold, train_lm(tmp_path, tmp_path / "aware")) == {
+        "il": 100,
+        "ils": 100,
+    }
     baseline = train_lm(tmp_path, tmp_path / "baseline", "--target-only")
     assert sum(recalls(tmp_path, gold, baseline).values()) == 100
 
@@ -67,17 +77,29 @@ def test_the_prior_weight_favours_a_rare_class(tmp_path):
     rows += [task_row("il", "il", "It rains", "REPLACE_0 pleut")] * 30
     for split in ("train", "valid"):
         write(tmp_path / f"{split}.data", rows)
-    options = "predict", write(tmp_path / "one", rows[:1]), "--model", train_lm(tmp_path, tmp_path / "lm")
-    assert [output_of(tmp_path, *options, "--prior-weight", w) for w in (0, 1)] == ["il\n", "elle\n"]
+    options = (
+        "predict",
+        write(tmp_path / "one", rows[:1]),
+        "--model",
+        train_lm(tmp_path, tmp_path / "lm"),
+    )
+    assert [output_of(tmp_path, *options, "--prior-weight", w) for w in (0, 1)] == [
+        "il\n",
+        "elle\n",
+    ]
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_joint_search_agrees_with_trying_every_combination(seed):
     rng = random.Random(seed)
     units = [["a"], ["b"], *(["it", f"REPLACE_{label}"] for label in FRENCH)]
-    model = LanguageModel.estimate(([w for u in rng.choices(units, k=6) for w in u] for _ in range(500)), 3)
+    model = LanguageModel.estimate(
+        ([w for u in rng.choices(units, k=6) for w in u] for _ in range(500)), 3
+    )
     target = ["a", "REPLACE_0", "REPLACE_1", "b", "REPLACE_2", "a"]
-    scores = NgramPredictor(model, 3).log_probabilities([Sentence(["it"] * 3, target)], "inflected", [{}])
+    scores = NgramPredictor(model, 3).log_probabilities(
+        [Sentence(["it"] * 3, target)], "inflected", [{}]
+    )
     best = [[-math.inf] * len(FRENCH) for _ in range(3)]
     for labels in itertools.product(range(len(FRENCH)), repeat=3):
         x, y, z = (units[2 + label] for label in labels)
@@ -85,12 +107,16 @@ def test_the_joint_search_agrees_with_trying_every_combination(seed):
         for slot, label in enumerate(labels):
             best[slot][label] = max(best[slot][label], total)
     for found, expected in zip(scores, best, strict=True):
-        assert list(found - found.max()) == pytest.approx([x - max(expected) for x in expected], abs=1e-3)
+        assert list(found - found.max()) == pytest.approx(
+            [x - max(expected) for x in expected], abs=1e-3
+        )
 
 
 @training
 def test_prepared_files_are_inflected_and_lemmatised(data):
-    inflected, lemmatised = ((data / name).read_text("utf-8") for name in ("train.data", "train.lemma.data"))
+    inflected, lemmatised = (
+        (data / name).read_text("utf-8") for name in ("train.data", "train.lemma.data")
+    )
     assert "ils\tIls\tThey sing today .\tREPLACE_0 chantent aujourd' hui ." in inflected
     assert "ils\tIls\tThey sing today .\tREPLACE_0 chanter|X " in lemmatised
     assert "I see it here .\tJe REPLACE_2" in inflected
@@ -125,9 +151,21 @@ def combined(data):
 def test_plain_fairseq_train_takes_task_files_and_its_checkpoint_exports(data, tmp_path):
     options = f"""--task pronoun_prediction --arch antecedent_attention --criterion cross_entropy
         --optimizer adam --max-update 60 --cpu --num-workers 0 --data-buffer-size 0 {TINY}"""
-    command = [sys.executable, "-m", "fairseq_cli.train", data, "--user-dir", ROOT / "fairseq_plugins"]
+    command = [
+        sys.executable,
+        "-m",
+        "fairseq_cli.train",
+        data,
+        "--user-dir",
+        ROOT / "fairseq_plugins",
+    ]
     subprocess.run([*command, *options.split()], cwd=tmp_path, check=True, capture_output=True)
-    assert invoke("export", tmp_path / "checkpoints/checkpoint_last.pt", "-o", tmp_path / "b").exit_code == 0
+    assert (
+        invoke(
+            "export", tmp_path / "checkpoints/checkpoint_last.pt", "-o", tmp_path / "b"
+        ).exit_code
+        == 0
+    )
     assert recalls(tmp_path, data / "test.data", tmp_path / "b")["ils"] == 100
 
 
@@ -148,11 +186,17 @@ def test_it_labels_reach_the_ngram_model(tmp_path):
 def test_gold_columns_never_influence_a_prediction(tmp_path, name):
     rows = (ROOT / "examples" / name).read_text("utf-8").splitlines()
     outputs = [
-        output_of(tmp_path, "predict", write(tmp_path / "file", (gold + row.split("\t", 2)[2] for row in rows)))
+        output_of(
+            tmp_path,
+            "predict",
+            write(tmp_path / "file", (gold + row.split("\t", 2)[2] for row in rows)),
+        )
         for gold in ("\t\t", "on\ton\t", "nonsense\t\t")
     ]
     assert outputs == [output_of(tmp_path, "predict", ROOT / "examples" / name)] * 3
-    assert [len(line.split()) for line in outputs[0].splitlines()] == [row.count("REPLACE") for row in rows]
+    assert [len(line.split()) for line in outputs[0].splitlines()] == [
+        row.count("REPLACE") for row in rows
+    ]
 
 
 def test_empty_input_gives_an_empty_submission(tmp_path):

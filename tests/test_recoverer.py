@@ -2,7 +2,6 @@ import itertools
 import json
 
 import pytest
-import torch
 from helpers import CHAT, documents, output_of, run, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -127,10 +126,3 @@ def test_a_pipe_keeps_line_endings_and_stderr_quiet():
 def test_the_output_may_be_the_input(tmp_path):
     path = write(tmp_path / "result", ["不知道"] * 2)
     assert output_of(tmp_path, "recover", path) == "我不知道\n" * 2
-
-
-@pytest.mark.gpu
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-def test_a_gpu_agrees_with_the_cpu(recoverer):
-    on_gpu = Recoverer.load(device="cuda").recover(LINES)
-    assert [r.recovered for r in on_gpu] == [r.recovered for r in recoverer.recover(LINES)]

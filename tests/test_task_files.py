@@ -64,7 +64,10 @@ def test_language_pairs_and_aliases(tmp_path, pair, gold, answer, classes):
     ],
 )
 def test_task_files_as_people_save_them(tmp_path, save):
-    rows = [*FOUR_SENTENCES, task_row("ça", "Ça", "It went well .", "REPLACE_0 a été très réussi .")]
+    rows = [
+        *FOUR_SENTENCES,
+        task_row("ça", "Ça", "It went well .", "REPLACE_0 a été très réussi ."),
+    ]
     expected = score(tmp_path, rows, [*ANSWERS, "cela"])
     (tmp_path / "saved").write_bytes(save("".join(row + "\n" for row in rows)))
     arguments = "score", "prediction", tmp_path / "saved", tmp_path / "answers", "--json"
@@ -75,10 +78,26 @@ def test_task_files_as_people_save_them(tmp_path, save):
     ("row", "answers", "message"),
     [
         ("il\tIl\tIt rains .", ["il", "il"], "gold, line 2: expected 5 tab-separated columns"),
-        (task_row("il", "il", "It", "REPLACE_1"), ["il", "il"], "gold, line 2: REPLACE_1 is out of range"),
-        (task_row("lui", "lui", "It", "REPLACE_0"), ["il", "il"], 'gold, line 2: unknown class "lui"'),
-        (task_row("", "", "It", "REPLACE_0"), ["il", "il"], "gold, line 2: 1 slot(s), and 0 class(es)"),
-        (task_row("il", "il", "It", "REPLACE_0", "0:0"), ["il", "il"], "gold, line 2: the alignment"),
+        (
+            task_row("il", "il", "It", "REPLACE_1"),
+            ["il", "il"],
+            "gold, line 2: REPLACE_1 is out of range",
+        ),
+        (
+            task_row("lui", "lui", "It", "REPLACE_0"),
+            ["il", "il"],
+            'gold, line 2: unknown class "lui"',
+        ),
+        (
+            task_row("", "", "It", "REPLACE_0"),
+            ["il", "il"],
+            "gold, line 2: 1 slot(s), and 0 class(es)",
+        ),
+        (
+            task_row("il", "il", "It", "REPLACE_0", "0:0"),
+            ["il", "il"],
+            "gold, line 2: the alignment",
+        ),
         (FOUR_SENTENCES[0], ["il", "er"], 'answers, line 2: unknown class "er"'),
         (FOUR_SENTENCES[0], ["il il", "il"], "answers, line 1: 1 slot(s), and 2 class(es)"),
         (FOUR_SENTENCES[0], ["il"], "answers, line 2: the files differ in length"),
@@ -98,7 +117,16 @@ def test_ids_of_the_wrong_length_and_a_truncated_archive(tmp_path):
 
 
 def test_tokens_are_the_tasks():
-    assert tokenise("It’s 3.5, isn't it?", ENGLISH) == ["It", "'s", "3.5", ",", "isn", "'t", "it", "?"]
+    assert tokenise("It’s 3.5, isn't it?", ENGLISH) == [
+        "It",
+        "'s",
+        "3.5",
+        ",",
+        "isn",
+        "'t",
+        "it",
+        "?",
+    ]
     assert tokenise("Est-ce qu’il dort...", FRENCH) == ["Est-ce", "qu'", "il", "dort", "..."]
 
 
@@ -113,6 +141,8 @@ def test_tokens_are_the_tasks():
     ],
 )
 def test_slots(english, french, links, expected):
-    columns = task_line(english.split(), french.split(), Alignment(links, links)).format().split("\t")
+    columns = (
+        task_line(english.split(), french.split(), Alignment(links, links)).format().split("\t")
+    )
     assert columns.pop(2) == english
     assert "|".join(columns) == expected

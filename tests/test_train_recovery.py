@@ -41,7 +41,20 @@ def prepare(folder, context=True):
 
 
 def train(data, bundle, updates, **options):
-    arguments = ["-o", bundle, "--max-updates", updates, "--device", "cpu", "--", *TINY, "--validate-interval", 5, "--save-interval", 5]
+    arguments = [
+        "-o",
+        bundle,
+        "--max-updates",
+        updates,
+        "--device",
+        "cpu",
+        "--",
+        *TINY,
+        "--validate-interval",
+        5,
+        "--save-interval",
+        5,
+    ]
     return run("train", "recovery", data, *arguments, **options)
 
 
@@ -130,3 +143,18 @@ def test_resuming_on_other_data_is_refused(trained, tmp_path):
     result = train(tmp_path / "data", tmp_path / "bundle", 300, check=False)
     assert result.returncode == 1
     assert "other data" in result.stderr and "Traceback" not in result.stderr
+
+
+def test_a_reviewed_file_fine_tunes_the_built_in_model(tmp_path):
+    reviewed = write(
+        tmp_path / "chat.txt", ["小明：到了吗", "小红：<他们>还在排队", "小明：<我>不知道"]
+    )
+    run("train", "recovery", reviewed, "--finetune-from", "zh-recovery", "-o", tmp_path / "mine")
+    lines = ["到了吗", "还在排队", "不知道", "", "确定吗？"]
+    before, after = (
+        [x.recovered for x in Recoverer.load(m).recover(lines)] for m in (None, tmp_path / "mine")
+    )
+    assert before[1] != after[1] == "他们还在排队"
+    assert after[-1] == "你确定吗？"
+    assert "Research use only" in (tmp_path / "mine/manifest.json").read_text()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["chat.txt", "mine"]

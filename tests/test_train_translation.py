@@ -8,7 +8,7 @@ import torch
 from helpers import invoke, needs, output_of, refusal, run, write
 
 from pronoun_mt.documents.tagged import parse_tagged
-from pronoun_mt.translation.bundle_translator import BundleTranslator
+from pronoun_mt.translation.backends.bundle import BundleBackend
 from pronoun_mt.translation.pipeline import translate_segments
 
 pytestmark = needs("fairseq", "eflomal")
@@ -80,7 +80,7 @@ def test_the_bundle_translates_written_and_inserted_pronouns(trained, tmp_path):
         output_of(tmp_path, "translate", source, *options) == "She bought coffee. We stole books.\n"
     )
     inserted = [parse_tagged(f"<{subject}>需要面包") for subject in SUBJECTS]
-    english = translate_segments(inserted, BundleTranslator(trained / "bundle"))
+    english = translate_segments(inserted, BundleBackend(trained / "bundle"))
     assert list(english) == [f"{subject} needed bread." for subject in SUBJECTS.values()]
     assert json.loads((trained / "bundle/manifest.json").read_bytes())["licence"] == "CC0"
 

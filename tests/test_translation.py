@@ -2,15 +2,19 @@ import pytest
 from helpers import documents, output_of, write
 from hypothesis import given, settings
 
-from pronoun_mt import Segment
+from pronoun_mt import Recoverer, Segment
 from pronoun_mt.documents.segment import has_chinese
 from pronoun_mt.documents.tagged import parse_tagged
 from pronoun_mt.translation.casing import Truecaser, capitalise_sentences
-from pronoun_mt.translation.pipeline import MAX_PIECE_LENGTH, translate_segments
+from pronoun_mt.translation.pipeline import translate_segments
 from pronoun_mt.translation.source import source_text
+
+MAX_PIECE_LENGTH = 24
 
 
 class Recorder:
+    piece_length = MAX_PIECE_LENGTH
+
     def __init__(self, reply="word."):
         self.seen, self.reply = [], reply
 
@@ -20,13 +24,13 @@ class Recorder:
 
 
 def english(translator, *lines):
-    return list(translate_segments(map(parse_tagged, lines), translator))
+    return translate_segments(list(map(parse_tagged, lines)), translator)
 
 
 @given(documents)
 def test_every_chinese_character_reaches_the_translator_once_and_in_order(lines):
     recorder = Recorder()
-    assert len(list(translate_segments(map(Segment, lines), recorder))) == len(lines)
+    assert len(translate_segments(list(map(Segment, lines)), recorder)) == len(lines)
     seen = "".join(piece.text for piece in recorder.seen)
     assert list(filter(has_chinese, seen)) == list(filter(has_chinese, "".join(lines)))
     assert all(len(piece.text) <= MAX_PIECE_LENGTH for piece in recorder.seen)
@@ -92,14 +96,14 @@ def test_no_sentence_of_a_paragraph_is_lost(translator):
 @given(documents)
 @settings(max_examples=10)
 def test_a_translation_does_not_depend_on_its_batch(translator, lines):
-    together = list(translate_segments(map(Segment, lines[:6]), translator))
-    assert together == [next(translate_segments([Segment(x)], translator)) for x in lines[:6]]
+    together = translate_segments(list(map(Segment, lines[:6])), translator)
+    assert together == [translate_segments([Segment(x)], translator)[0] for x in lines[:6]]
 
 
-def test_the_command_translates_with_and_without_recovery(tmp_path, recoverer, translator):
+def test_the_command_translates_with_and_without_recovery(tmp_path, translator):
     lines = ["[doc]", "他走了吗？", "可能已经走了。", "", "不知道。"]
     path = write(tmp_path / "chat.zh", lines)
-    expected = list(translate_segments(recoverer.recover(lines), translator))
+    expected = translate_segments(Recoverer.load(for_translation=True).recover(lines), translator)
     assert output_of(tmp_path, "translate", path).splitlines() == expected
     assert output_of(tmp_path, "translate", path, "--no-recover").splitlines() == english(
         translator, *lines

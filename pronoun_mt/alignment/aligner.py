@@ -15,7 +15,9 @@ class Alignment(NamedTuple):
     possible: Links  # either direction has it
 
 
-def align(source: Sequence[Sequence[str]], target: Sequence[Sequence[str]], quick: bool = False) -> Iterator[Alignment]:
+def align(
+    source: Sequence[Sequence[str]], target: Sequence[Sequence[str]], quick: bool = False
+) -> Iterator[Alignment]:
     """Align each pair of token lists. Tokens must hold no white space.
 
     `quick` does a fifth of the sampling, which is enough for closely related languages.

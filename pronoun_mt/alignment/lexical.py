@@ -18,7 +18,9 @@ def align_with_table(
     for i, word in enumerate(source):
         translations = table.get(word, {})
         for j, other in enumerate(target):
-            probability = translations.get(other) or _SAME_STEM * (word[:5] == other[:5] and len(word) > 2)
+            probability = translations.get(other) or _SAME_STEM * (
+                word[:5] == other[:5] and len(word) > 2
+            )
             if probability:
                 # The floor keeps a line of a few words from ruling out every reordering.
                 gap = abs((i + 0.5) * len(target) / len(source) - j - 0.5) / max(len(target), 12)

@@ -17,6 +17,7 @@ from pronoun_mt.errors import InputError
 class Checkpoint:
     path: Path
     task: str
+    task_options: Mapping[str, Any]
     model_options: Mapping[str, Any]
     weights: Mapping[str, torch.Tensor]
     task_state: Mapping[str, Any]
@@ -32,18 +33,24 @@ def load_checkpoint(path: Path) -> Checkpoint:
         try:
             with torch.serialization.safe_globals([argparse.Namespace]):
                 state = torch.load(stream, map_location="cpu", weights_only=True)
-            options = state["cfg"]["model"]
+            # Before 2021 fairseq kept all its options together, as "args".
+            config = state.get("cfg") or {"task": state["args"], "model": state["args"]}
+            task, model = (
+                vars(options) if isinstance(options, argparse.Namespace) else options
+                for options in (config["task"], config["model"])
+            )
             return Checkpoint(
                 path,
-                state["cfg"]["task"]["_name"],
-                vars(options) if isinstance(options, argparse.Namespace) else options,
+                task.get("_name") or task["task"],
+                task,
+                model,
                 state["model"],
-                state["task_state"],
+                state.get("task_state", {}),
                 state["optimizer_history"][-1]["num_updates"],
             )
         except (pickle.UnpicklingError, EOFError, OSError, RuntimeError, ValueError) as error:
             raise InputError(
                 f"{path} is damaged, or holds more than weights and settings; it was not loaded"
             ) from error
-        except (LookupError, TypeError) as error:
+        except (AttributeError, LookupError, TypeError) as error:
             raise InputError(f"{path} is not a checkpoint of fairseq-train") from error

@@ -42,9 +42,13 @@ class Folder:
             raise InputError(f"{self.path} is damaged: {cause}") from error
 
 
+def built_in_names() -> list[str]:
+    return sorted(manifest.parent.name for manifest in BUILT_IN.glob(f"*/{MANIFEST}"))
+
+
 def open_model(name: str | Path, kind: str) -> Folder:
     """A bundle, by path or by built-in name."""
-    built_in = sorted(folder.parent.name for folder in BUILT_IN.glob(f"*/{MANIFEST}"))
+    built_in = built_in_names()
     if isinstance(name, str) and name in built_in:
         return open_folder(BUILT_IN / name, kind)
     if not Path(name).exists():
@@ -62,7 +66,7 @@ def open_folder(path: Path, kind: str) -> Folder:
             f"up to {FORMAT_VERSION}; upgrade pronoun-mt"
         )
     for name, digest in manifest["files"].items():
-        if Path(name).name != name:
+        if Path(name).name != name or (path / name).resolve().parent != path.resolve():
             raise InputError(f"{path} names a file outside its folder: {name}")
         if not (path / name).is_file():
             raise InputError(f"{path} is damaged: {name} is missing")

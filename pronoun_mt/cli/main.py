@@ -1,6 +1,9 @@
 """`pronoun-mt`"""
 
 import logging
+import signal
+import sys
+import threading
 from typing import Any
 
 import click
@@ -34,11 +37,25 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[recover, translate, predict, label_it, postedit, score, prepare, train, export, user_dir],
+    commands=[
+        recover,
+        translate,
+        predict,
+        label_it,
+        postedit,
+        score,
+        prepare,
+        train,
+        export,
+        user_dir,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(__version__)
 def main() -> None:
     """Get pronouns right in machine translation."""
+    if threading.current_thread() is threading.main_thread():
+        # As an exception, so that half-written outputs are cleared away.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     logging.basicConfig(format="%(message)s")
     logging.getLogger("pronoun_mt").setLevel(logging.INFO)

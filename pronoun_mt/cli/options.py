@@ -29,7 +29,9 @@ def together(*decorators: Decorator) -> Decorator:
 
 def output_format(description: str, *others: str) -> Decorator:
     choice = click.Choice(["plain", *others], case_sensitive=False)
-    return click.option("--output-format", type=choice, default="plain", show_default=True, help=description)
+    return click.option(
+        "--output-format", type=choice, default="plain", show_default=True, help=description
+    )
 
 
 def _check_device(context: click.Context, parameter: click.Parameter, value: str) -> str:

@@ -45,4 +45,6 @@ def postedit(
         for line in lines:
             # The French may end in more blank lines than the English.
             result = next(results, Postedited(line.text, [], []))
-            stream.write(result.to_json() + "\n" if output_format == "jsonl" else result.edited + line.ending)
+            stream.write(
+                result.to_json() + "\n" if output_format == "jsonl" else result.edited + line.ending
+            )

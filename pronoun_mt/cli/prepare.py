@@ -2,12 +2,17 @@
 
 import gc
 from pathlib import Path
+from typing import Any
 
 import click
 
-from pronoun_mt.cli import options
+from pronoun_mt.cli import files, options
 
 _PAIR = (options.PATH, options.PATH)
+
+
+def _file(name: str, description: str) -> options.Decorator:
+    return click.option(name, type=options.PATH, metavar="FILE", help=description)
 
 
 @click.group()
@@ -32,7 +37,7 @@ def prepare() -> None:
     type=options.PATH,
     multiple=True,
     metavar="FILE",
-    help="Tagged text or JSONL to train on as it is. May be repeated.",
+    help="A file with its pronouns tagged, in any format that `recover` reads. May be repeated.",
 )
 @click.option(
     "--valid",
@@ -40,23 +45,27 @@ def prepare() -> None:
     multiple=True,
     required=True,
     metavar="FILE",
-    help="Tagged text or JSONL that chooses the checkpoint and the threshold. May be repeated.",
+    help="A tagged file that chooses the checkpoint and the threshold. May be repeated.",
 )
 @click.option("--vocabulary-size", type=click.IntRange(min=4), default=24_000, show_default=True)
 @options.output_folder
+@files.reading_options
 def recovery(
     parallel: tuple[tuple[Path, Path], ...],
     labelled: tuple[Path, ...],
     valid: tuple[Path, ...],
     vocabulary_size: int,
     output: Path,
+    **reading: Any,
 ) -> None:
     """Label dropped pronouns, for `train recovery`."""
     if not parallel and not labelled:
         raise click.UsageError("give --parallel, --labelled or both")
     from pronoun_mt.recovery.preparation import prepare_recovery
 
-    prepare_recovery(parallel, labelled, valid, output, vocabulary_size)
+    prepare_recovery(
+        parallel, labelled, valid, output, vocabulary_size, files.take_reading(reading)
+    )
 
 
 @prepare.command()
@@ -64,27 +73,54 @@ def recovery(
     "--parallel",
     type=_PAIR,
     multiple=True,
-    required=True,
     metavar="ZH EN",
     help="Chinese with its pronouns (tagged or JSONL), and English. May be repeated.",
 )
-@click.option(
-    "--valid", type=_PAIR, required=True, metavar="ZH EN", help="The same, for validation."
-)
+@click.option("--valid", type=_PAIR, metavar="ZH EN", help="The same, for validation.")
 @click.option("--source-vocabulary-size", type=options.POSITIVE, default=6_000, show_default=True)
 @click.option("--target-vocabulary-size", type=options.POSITIVE, default=4_000, show_default=True)
+@_file("--test", "Chinese text to recover, for fairseq-generate with your own model.")
+@_file("--reference", "The English of --test, if you have it.")
+@_file("--source-dictionary", "Your model's dict.zh.txt.")
+@_file("--target-dictionary", "Your model's dict.en.txt.")
+@_file("--sentencepiece", "Your model's. Leave it out if the text is tokenised already.")
+@_file("--target-sentencepiece", "If the English has a model of its own.")
+@options.recovery_model
+@options.threshold
+@options.device
 @options.output_folder
 def translation(
     parallel: tuple[tuple[Path, Path], ...],
-    valid: tuple[Path, Path],
+    valid: tuple[Path, Path] | None,
     source_vocabulary_size: int,
     target_vocabulary_size: int,
     output: Path,
+    model: str | None,
+    threshold: float | None,
+    device: str,
+    **own: Path | None,
 ) -> None:
-    """Learn vocabularies and encode a corpus, for `train translation`."""
-    from pronoun_mt.translation.preparation import prepare_translation
+    """Encode a corpus for `train translation`, or recover --test for fairseq-generate."""
+    source, target = own["source_dictionary"], own["target_dictionary"]
+    if parallel and valid and not any([*own.values(), model, threshold]):
+        from pronoun_mt.translation.preparation import prepare_translation
 
-    prepare_translation(parallel, valid, output, source_vocabulary_size, target_vocabulary_size)
+        prepare_translation(parallel, valid, output, source_vocabulary_size, target_vocabulary_size)
+    elif own["test"] and source and target and not parallel and not valid:
+        from pronoun_mt.running.engine import Models
+        from pronoun_mt.training.generation_data import Side, prepare_generation
+
+        prepare_generation(
+            Side(own["test"], source, own["sentencepiece"]),
+            Side(own["reference"], target, own["target_sentencepiece"] or own["sentencepiece"]),
+            Models(model=model, threshold=threshold, device=device, for_translation=True),
+            output,
+        )
+    else:
+        raise click.UsageError(
+            "give either --parallel and --valid, "
+            "or --test, --source-dictionary and --target-dictionary"
+        )
 
 
 @prepare.command()

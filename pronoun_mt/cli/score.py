@@ -9,6 +9,7 @@ import click
 from pronoun_mt.cli import options
 from pronoun_mt.cli.tables import classification_table, format_table, score_table
 from pronoun_mt.documents.pronoun_classes import CLASSES
+from pronoun_mt.documents.reading import WESTERN, read_texts
 from pronoun_mt.documents.writing import write_lines
 
 
@@ -33,10 +34,13 @@ def _report(path: Path | None, as_json: bool, record: object, table: Iterable[st
 @_scorer
 def recovery(gold: Path, output: Path, as_json: bool, report: Path | None) -> None:
     """Precision, recall and F1 of dropped pronouns. Each file is tagged text or JSONL."""
+    from pronoun_mt.documents.labelled import read_labelled
     from pronoun_mt.metrics.files import recovery_pairs
     from pronoun_mt.metrics.recovery import score_recovery
 
-    result = score_recovery(recovery_pairs(gold, output))
+    result = score_recovery(
+        recovery_pairs(gold, read_labelled(gold), output, read_labelled(output))
+    )
     table = score_table(result.summary | result.pronouns, digits=1)
     _report(report, as_json, result.to_json(), [*table, f"signature: {result.signature}"])
 
@@ -45,13 +49,12 @@ def recovery(gold: Path, output: Path, as_json: bool, report: Path | None) -> No
 def translation(gold: Path, output: Path, as_json: bool, report: Path | None) -> None:
     """BLEU, cased and lower-cased, and chrF. Both files are detokenised English."""
     from pronoun_mt.metrics.files import translation_pairs
+    from pronoun_mt.metrics.reports import translation_record
     from pronoun_mt.metrics.translation import score_translation
 
-    results = score_translation(*translation_pairs(gold, output))
-    record = {
-        name: {**result.estimate.to_json(), "signature": result.signature}
-        for name, result in results.items()
-    }
+    references, outputs = (read_texts(path, WESTERN) for path in (gold, output))
+    results = score_translation(*translation_pairs(gold, references, output, outputs))
+    record = translation_record(results)
     rows = [(name, *result) for name, result in results.items()]
     _report(report, as_json, record, format_table([("", "score", "signature"), *rows]))
 
@@ -67,15 +70,13 @@ def prediction(
     gold: Path, output: Path, as_json: bool, report: Path | None, language_pair: str
 ) -> None:
     """The WMT16 pronoun task's scores. GOLD is a labelled task file, and OUTPUT a submission."""
-    from pronoun_mt.metrics.classification import score_classes
     from pronoun_mt.metrics.files import prediction_pairs
+    from pronoun_mt.metrics.reports import prediction_record, score_slots
 
-    slots, classes = prediction_pairs(gold, output, language_pair), CLASSES[language_pair]
-    result = score_classes((pair for _, pair in slots), classes)
-    record, table = result.to_json(), list(classification_table(result))
-    if it_slots := [pair for pronoun, pair in slots if pronoun == "it"]:
-        it_only = score_classes(it_slots, classes)
-        record["it"] = it_only.to_json()
+    slots = prediction_pairs(gold, output, list(read_texts(output, WESTERN)), language_pair)
+    result, it_only = score_slots(slots, language_pair)
+    record, table = prediction_record(result, it_only), list(classification_table(result))
+    if it_only:
         table += ["", 'Slots that translate "it":', *classification_table(it_only)]
     _report(report, as_json, record, [*table, "", f"signature: {result.signature}"])
 

@@ -11,7 +11,12 @@ if TYPE_CHECKING:
 
 def score_table(rows: Mapping[str, "Row"], digits: int) -> Iterator[str]:
     cells = [
-        (name, *(x.format(digits) for x in (row.precision, row.recall, row.f1)), row.gold, row.output)
+        (
+            name,
+            *(x.format(digits) for x in (row.precision, row.recall, row.f1)),
+            row.gold,
+            row.output,
+        )
         for name, row in rows.items()
     ]
     return format_table([("", "precision", "recall", "F1", "gold", "output"), *cells])

@@ -6,8 +6,10 @@ from typing import Any
 
 import click
 
-from pronoun_mt.cli import options
+from pronoun_mt.bundles.folders import check_replaceable
+from pronoun_mt.cli import files, options
 from pronoun_mt.cli.train_counted import it, lm
+from pronoun_mt.training.fairseq_train import Run, fairseq_train
 from pronoun_mt.training.presets import PREDICTION, RECOVERY, TRANSLATION, Preset
 
 _EPILOG = """The same command again resumes from the last checkpoint. Anything after -- goes to
@@ -32,43 +34,72 @@ def _fairseq_command(preset: Preset) -> Callable[[Callable[..., None]], click.Co
             help="Where checkpoints go. The default is the output's name, plus .checkpoints.",
         ),
         click.option(
+            "--preset",
+            "size",
+            type=click.Choice(["cpu", "gpu"], case_sensitive=False),
+            default="cpu",
+            show_default=True,
+            help="The size of the model and of the run.",
+        ),
+        click.option(
             "--max-updates",
             "updates",
             type=options.POSITIVE,
-            default=preset.updates,
-            show_default=True,
-            help="The length of the run. The learning rate falls to zero over it.",
+            help="The length of the run. The learning rate falls to zero over it. "
+            f"The presets take {preset.cpu.updates} and {preset.gpu.updates}.",
         ),
         options.device,
         options.provenance,
     )
 
 
-def _checkpoint_folder(preset: Preset, output: Path, checkpoints: Path | None) -> Path:
-    from pronoun_mt.bundles.folders import check_replaceable
-
+def _run(preset: Preset, output: Path, settings: dict[str, Any], keep: bool = True) -> Run:
     check_replaceable(output, preset.kind)
-    checkpoints = checkpoints or Path(f"{output.resolve()}.checkpoints")
-    if checkpoints.resolve().is_relative_to(output.resolve()):
+    run = Run(**settings)
+    if run.checkpoints and run.checkpoints.resolve().is_relative_to(output.resolve()):
         raise click.UsageError("--checkpoints can't be inside the output, which is replaced whole")
-    return checkpoints
+    usual = Path(f"{output.resolve()}.checkpoints") if keep else None
+    return run._replace(checkpoints=run.checkpoints or usual)
 
 
 def _train_and_export(
-    preset: Preset, output: Path, checkpoints: Path | None, licence: str, training_data: str, **run: Any
+    preset: Preset, data: Path, output: Path, licence: str, training_data: str, **settings: Any
 ) -> None:
-    from pronoun_mt.training.fairseq_train import fairseq_train
-
-    best = fairseq_train(preset, checkpoints=_checkpoint_folder(preset, output, checkpoints), **run)
+    best = fairseq_train(preset, data, _run(preset, output, settings))
     from pronoun_mt.training.export import export_checkpoint
 
     export_checkpoint(best, output, licence, training_data)
 
 
 @_fairseq_command(RECOVERY)
-def recovery(**arguments: Any) -> None:
-    """Train NDPR on DATA, a folder from `prepare recovery`."""
-    _train_and_export(RECOVERY, **arguments)
+@click.option(
+    "--finetune-from", metavar="BUNDLE", help="Start from this recovery model, such as zh-recovery."
+)
+@files.reading_options
+def recovery(
+    finetune_from: str | None,
+    data: Path,
+    output: Path,
+    licence: str,
+    training_data: str,
+    **settings: Any,
+) -> None:
+    """Train NDPR on DATA, a folder from `prepare recovery`.
+
+    With --finetune-from, DATA may also be one reviewed file, in any format that `recover` reads.
+    """
+    reading = files.take_reading(settings)
+    if finetune_from:
+        from pronoun_mt.training.finetuning import finetune_recovery
+
+        run = _run(RECOVERY, output, settings, keep=data.is_dir())
+        finetune_recovery(finetune_from, data, reading, run, output, licence, training_data)
+    elif data.is_file():
+        raise click.UsageError(
+            "to train on one file, add --finetune-from zh-recovery, or run `prepare recovery`"
+        )
+    else:
+        _train_and_export(RECOVERY, data, output, licence, training_data, **settings)
 
 
 @_fairseq_command(TRANSLATION)
@@ -80,11 +111,15 @@ def translation(**arguments: Any) -> None:
 @_fairseq_command(PREDICTION)
 @click.option("--combine-with", metavar="BUNDLE", help="Mix in this model from `train lm`.")
 def prediction(
-    output: Path, checkpoints: Path | None, licence: str, training_data: str, **run: Any
+    data: Path,
+    output: Path,
+    licence: str,
+    training_data: str,
+    combine_with: str | None,
+    **settings: Any,
 ) -> None:
     """Train the neural pronoun predictor on DATA, a folder of train*.data and valid*.data."""
     from pronoun_mt.training.prediction import train_prediction
 
-    checkpoints = _checkpoint_folder(PREDICTION, output, checkpoints)
     details = {"licence": licence, "training_data": training_data}
-    train_prediction(output=output, checkpoints=checkpoints, details=details, **run)
+    train_prediction(data, output, _run(PREDICTION, output, settings), details, combine_with)

@@ -1,49 +1,53 @@
 """`pronoun-mt translate`"""
 
-from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
 import click
 
-from pronoun_mt.cli import options
+from pronoun_mt.cli import files, options
+from pronoun_mt.translation.backends.command import TIMEOUT
 
 
 @click.command()
 @options.input_file
 @options.output_file
 @click.option("--no-recover", is_flag=True, help="Translate the text as it is.")
+@click.option("--reviewed", is_flag=True, help="Use exactly the pronouns that FILE has tagged.")
+@click.option("--bilingual", is_flag=True, help="Keep the Chinese beside the English.")
 @click.option(
-    "--translator", metavar="BUNDLE", help="A translation bundle: a folder, or a built-in name."
+    "--translator",
+    metavar="MODEL",
+    help="A bundle, a CTranslate2 or Hugging Face folder, a fairseq checkpoint, or a command.",
 )
-@options.recovery_model
-@options.threshold
-@options.device
+@click.option(
+    "--translator-timeout",
+    "timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=TIMEOUT,
+    show_default=True,
+    metavar="SECONDS",
+    help="How long a command may write nothing.",
+)
+@files.running_options
 def translate(
-    file: Path,
-    output: Path | None,
     no_recover: bool,
     translator: str | None,
+    timeout: float,
     model: str | None,
     threshold: float | None,
     device: str,
+    **arguments: Any,
 ) -> None:
     """Recover dropped pronouns, then translate Chinese to English.
 
-    FILE has one utterance a line, and a blank or [doc] line between conversations.
-    Without FILE, read standard input.
+    FILE is subtitles, a chat, a table, a folder of shards, or text with one utterance a line and
+    a blank or [doc] line between conversations. Without FILE, read standard input.
     """
-    if no_recover and (model or threshold):
-        raise click.UsageError("--model and --threshold set up recovery, which --no-recover skips")
-    from pronoun_mt.documents.reading import read_texts
-    from pronoun_mt.documents.segment import Segment
-    from pronoun_mt.documents.writing import write_lines
-    from pronoun_mt.translation.bundle_translator import BundleTranslator
-    from pronoun_mt.translation.pipeline import translate_segments
+    if no_recover and arguments["reviewed"]:
+        raise click.UsageError("--reviewed uses the file's pronouns, and --no-recover uses none")
+    recovers = not no_recover and not arguments["reviewed"]
+    if not recovers and (model or threshold):
+        raise click.UsageError("--model and --threshold set up recovery, which this run skips")
+    from pronoun_mt.running.engine import Models
 
-    backend = BundleTranslator(translator, device)
-    segments: Iterator[Segment] = map(Segment, read_texts(file))
-    if not no_recover:
-        from pronoun_mt.recovery.recoverer import Recoverer
-
-        segments = Recoverer.load(model, device=device, threshold=threshold).stream(segments)
-    write_lines(output, translate_segments(segments, backend))
+    files.run(Models(recovers, True, model, threshold, translator, timeout, device), **arguments)

@@ -15,6 +15,18 @@ _BEFORE_CLAUSE = CONJUNCTIONS | frozenset(
     "n't think thought know knew guess hope wish mean said say sure believe bet "
     "like well oh".split()
 )
+# After "her", these show that it is an object and not a possessive.
+NOT_NOUNS = (
+    PUNCTUATION
+    | AUXILIARIES
+    | CONJUNCTIONS
+    | frozenset(
+        "a an the this these those to in on at up out off down for from with about of by into "
+        "over away back again too here there i you he she it we they my your his her our their "
+        "some any all something anything everything nothing go be get come alone yet anymore "
+        "today tonight tomorrow yesterday very not no around through like right".split()
+    )
+)
 
 
 def neighbours(tokens: Sequence[str], position: int) -> tuple[str, str]:

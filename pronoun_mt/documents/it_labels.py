@@ -23,7 +23,9 @@ class ItLine(NamedTuple):
     pronouns: tuple[ItLabel, ...] = ()
 
     def to_json(self) -> str:
-        pronouns = [p._replace(probability=round(p.probability, 4))._asdict() for p in self.pronouns]
+        pronouns = [
+            p._replace(probability=round(p.probability, 4))._asdict() for p in self.pronouns
+        ]
         return json.dumps({"text": self.text, "pronouns": pronouns}, ensure_ascii=False)
 
     def inline(self) -> str:

@@ -1,13 +1,22 @@
 """One JSON object per line: what `recover` writes, and `prepare` and `score` read."""
 
+import itertools
 import json
+import re
 from typing import Any
 
 from pronoun_mt.documents.pronouns import canonical
 from pronoun_mt.documents.segment import Pronoun, Segment
 
+MAX_NESTING = 100
+_STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
+
 
 def format_jsonl(segment: Segment) -> str:
+    return json.dumps(segment_record(segment), ensure_ascii=False)
+
+
+def segment_record(segment: Segment) -> dict[str, Any]:
     record: dict[str, Any] = {
         "text": segment.text,
         "recovered": segment.recovered,
@@ -15,7 +24,7 @@ def format_jsonl(segment: Segment) -> str:
     }
     if segment.speaker is not None:
         record["speaker"] = segment.speaker
-    return json.dumps(record, ensure_ascii=False)
+    return record
 
 
 def _pronoun_record(pronoun: Pronoun) -> dict[str, Any]:
@@ -25,22 +34,39 @@ def _pronoun_record(pronoun: Pronoun) -> dict[str, Any]:
     return record
 
 
-def parse_jsonl(line: str) -> Segment:
-    """Raises ValueError with the cause."""
+def load_object(line: str) -> dict[str, Any]:
+    """This, and the parsers below, raise ValueError with the cause."""
+    if line.count("[") + line.count("{") > MAX_NESTING:
+        steps = (1 if c in "[{" else -1 for c in _STRING.sub("", line) if c in "[]{}")
+        if max(itertools.accumulate(steps), default=0) > MAX_NESTING:
+            raise ValueError(f"nested more than {MAX_NESTING} levels deep")
     try:
         record = json.loads(line)
-    except (json.JSONDecodeError, RecursionError):
-        raise ValueError("not valid JSON") from None
-    if not isinstance(record, dict) or not isinstance(text := record.get("text"), str):
+    except json.JSONDecodeError as error:
+        raise ValueError(f"not valid JSON: {error.msg}, at column {error.colno}") from None
+    if not isinstance(record, dict):
+        raise ValueError("expected an object on each line")
+    if "\\u" in line and re.search("[\ud800-\udfff]", json.dumps(record, ensure_ascii=False)):
+        raise ValueError("it spells half of a surrogate pair, which is no character")
+    return record
+
+
+def parse_jsonl(line: str) -> Segment:
+    record = load_object(line)
+    if not isinstance(text := record.get("text"), str):
         raise ValueError('expected an object with a "text" string')
     if "\n" in text:
         raise ValueError('"text" holds a line break; give each line its own object')
-    text.encode()  # JSON can spell a lone surrogate, which no later step could write
-    items, speaker = record.get("pronouns", []), record.get("speaker")
-    if not isinstance(items, list):
+    speaker = record.get("speaker")
+    return Segment(
+        text, parse_pronouns(record, text), None if speaker in (None, "") else str(speaker)
+    )
+
+
+def parse_pronouns(record: dict[str, Any], text: str) -> tuple[Pronoun, ...]:
+    if not isinstance(items := record.get("pronouns", []), list):
         raise ValueError('"pronouns" must be a list')
-    pronouns = sorted((_parse_pronoun(item, text) for item in items), key=lambda p: p.offset)
-    return Segment(text, tuple(pronouns), None if speaker in (None, "") else str(speaker))
+    return tuple(sorted((_parse_pronoun(item, text) for item in items), key=lambda p: p.offset))
 
 
 def _parse_pronoun(item: object, text: str) -> Pronoun:

@@ -1,4 +1,4 @@
-"""Reading text whose pronouns are given, as tags or as JSONL."""
+"""Reading text whose pronouns are given, as tags or as JSONL, one segment to a line."""
 
 import re
 from collections.abc import Callable, Iterator

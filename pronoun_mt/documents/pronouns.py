@@ -6,8 +6,9 @@ CONCRETE = PERSONAL + POSSESSIVE
 
 # The NDPR paper's types that have no Chinese word. They are reported, never inserted.
 ABSTRACT = ("previous_utterance", "pleonastic", "generic", "event", "existential", "other")
+_SIMPLIFIED = str.maketrans("們妳牠", "们你它")
 
 
 def canonical(label: str) -> str:
     """One spelling for each label: 他們 is 他们, and "Previous Utterance" is previous_utterance."""
-    return label.strip().lower().replace("們", "们").replace(" ", "_").replace("-", "_")
+    return label.strip().lower().translate(_SIMPLIFIED).replace(" ", "_").replace("-", "_")

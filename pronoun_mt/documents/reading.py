@@ -4,8 +4,8 @@ import gzip
 import io
 import sys
 import zlib
-from contextlib import contextmanager
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, Protocol, TypeVar
 
@@ -16,7 +16,7 @@ from pronoun_mt.errors import InputError
 STDIN = Path("-")
 MAX_LINE_LENGTH = 100_000
 CHINESE = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs")
-WESTERN = (*CHINESE, "cp1252")
+WESTERN = (*CHINESE, "ascii", "cp1252")
 _SNIFFED_BYTES = 1 << 17
 
 
@@ -34,26 +34,50 @@ class Line(NamedTuple):
     ending: str
 
 
+class LineError(Exception):
+    """From a reader that doesn't know its file's name."""
+
+    def __init__(self, number: int, cause: str) -> None:
+        super().__init__(f"line {number}: {cause}")
+
+
+def split_lines(text: str) -> Iterator[Line]:
+    return map(_line, io.StringIO(text, newline="\n"))
+
+
+def _line(line: str) -> Line:
+    ending = "\r\n" if line.endswith("\r\n") else "\n" if line.endswith("\n") else ""
+    return Line(line.removesuffix(ending), ending)
+
+
 def display_name(path: Path) -> str:
     return "standard input" if path == STDIN else str(path)
 
 
-def read_lines(path: Path, encodings: Sequence[str] = CHINESE) -> Iterator[Line]:
+def read_lines(
+    path: Path, encodings: Sequence[str] = CHINESE, encoding: str | None = None
+) -> Iterator[Line]:
     """Stream the lines of a file, which may be gzipped. Only LF or CRLF ends one."""
     name, number = display_name(path), 1
     try:
         with _open_bytes(path) as raw:
-            encoding = chardet.detect(
-                raw.peek(), include_encodings=encodings, no_match_encoding="utf-8", compat_names=False
-            )["encoding"]
+            encoding = (
+                encoding
+                or chardet.detect(
+                    raw.peek(),
+                    include_encodings=encodings,
+                    no_match_encoding="utf-8",
+                    compat_names=False,
+                )["encoding"]
+            )
             if encoding is None:
                 raise InputError(f"{name}: not a text file")
+            encoding = "utf-8" if encoding == "ascii" else encoding  # only the head was seen
             # Bad bytes become surrogates, so that the error can name their line.
             stream = io.TextIOWrapper(raw, encoding, errors="surrogateescape", newline="\n")
             while line := stream.readline(MAX_LINE_LENGTH + 2):
                 line.encode()
-                ending = "\r\n" if line.endswith("\r\n") else "\n" if line.endswith("\n") else ""
-                text = line.removesuffix(ending)
+                text, ending = _line(line.removeprefix("\ufeff") if number == 1 else line)
                 if len(text) > MAX_LINE_LENGTH:
                     raise InputError(
                         f"{name}, line {number}: longer than {MAX_LINE_LENGTH:,} characters"
@@ -62,7 +86,7 @@ def read_lines(path: Path, encodings: Sequence[str] = CHINESE) -> Iterator[Line]
                 number += 1
     except UnicodeError:
         raise InputError(
-            f"{name}, line {number}: not valid {encoding}; save the file as UTF-8"
+            f"{name}, line {number}: not valid {encoding}; save the file as UTF-8, or give --encoding"
         ) from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{name}: damaged gzip file: {error}") from None

@@ -1,10 +1,12 @@
 """A line of text, and the dropped pronouns recorded against it."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 
 from pronoun_mt.documents.pronouns import ABSTRACT
+from pronoun_mt.errors import InputError
 
 DOCUMENT_MARKER = "[doc]"
 _HAN = re.compile(r"[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f]")
@@ -48,3 +50,33 @@ class Segment:
                 parts += [self.text[position : pronoun.offset], spell(pronoun)]
                 position = pronoun.offset
         return "".join(parts) + self.text[position:]
+
+
+def as_segments(
+    lines: Iterable[str | Segment], speakers: Iterable[str | None] | None = None
+) -> list[Segment]:
+    if isinstance(lines, str):
+        raise TypeError("give a list of lines, not one string")
+    segments = [Segment(line) if isinstance(line, str) else line for line in lines]
+    if speakers is None:
+        return segments
+    names = list(speakers)
+    if len(names) != len(segments):
+        raise InputError(f"there are {len(segments)} lines and {len(names)} speakers")
+    return [replace(line, speaker=name) for line, name in zip(segments, names, strict=True)]
+
+
+def substitute(segment: Segment, edits: Iterable[tuple[int, int, str]]) -> Segment:
+    """Replace spans of the text, given in order, and move the pronouns to match."""
+    parts, moved, waiting = [], [], deque(segment.pronouns)
+    position = shift = 0
+    for start, end, text in edits:
+        while waiting and waiting[0].offset < end:
+            pronoun = waiting.popleft()
+            moved.append(replace(pronoun, offset=min(pronoun.offset, start) + shift))
+        parts += [segment.text[position:start], text]
+        position, shift = end, shift + len(text) - (end - start)
+    if not parts:
+        return segment
+    moved += (replace(pronoun, offset=pronoun.offset + shift) for pronoun in waiting)
+    return Segment("".join(parts) + segment.text[position:], tuple(moved), segment.speaker)

@@ -8,14 +8,14 @@ from pronoun_mt.documents.segment import Pronoun, Segment
 # mZPRT has a stray `<我>S`. A bare role counts only where it can't be the start of a word.
 _ROLE = r"_(?:Pa|UN|[SOPR])|[SO](?![A-Za-z0-9])"
 _ABSTRACT = "|".join(label.replace("_", "[ _-]") for label in ABSTRACT)
-_LABEL = rf"[我你您他她它咱][们們]?(?:自己)?的?|[这那]|(?i:{_ABSTRACT})"
-_TAG = re.compile(rf"<({_LABEL})>(?:{_ROLE})?")
+_LABEL = rf"[我你妳您他她它牠咱][们們]?(?:自己)?的?|[这那]|(?i:{_ABSTRACT})"
+TAG = re.compile(rf"<({_LABEL})>(?:{_ROLE})?")
 _ROLE_LOOKALIKE = re.compile(_ROLE + "|[SO]")
 
 
 def parse_tagged(line: str) -> Segment:
     """Angle brackets around anything but a pronoun are ordinary text."""
-    pieces = _TAG.split(line)
+    pieces = TAG.split(line)
     pronouns, offset = [], 0
     for before, label in zip(pieces[::2], pieces[1::2], strict=False):
         offset += len(before)

@@ -75,7 +75,9 @@ def read_task_file(
     return parse_task_lines(path, rows, pair)
 
 
-def parse_task_lines(path: Path, rows: Iterable[tuple[str, str]], pair: str | None) -> Iterator[TaskLine]:
+def parse_task_lines(
+    path: Path, rows: Iterable[tuple[str, str]], pair: str | None
+) -> Iterator[TaskLine]:
     """From the rows of `path`, each with its document."""
     for number, (row, document) in enumerate(rows, 1):
         try:
@@ -117,5 +119,3 @@ def parse_classes(column: str, sentence: Sentence, pair: str) -> tuple[str, ...]
         unknown = next(name for name in names if class_of(name, pair) is None)
         raise ValueError(f'unknown class "{unknown}"; {pair} has {" ".join(CLASSES[pair])}')
     return classes
-
-

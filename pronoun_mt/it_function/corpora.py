@@ -36,12 +36,14 @@ def read_corpus(path: Path) -> list[Document]:
                 if name.endswith("_words.xml"):
                     documents.append(_parcorfull(name.removesuffix("_words.xml"), files))
                 elif name.endswith(".conllu"):
-                    documents.append(_gum(name.removesuffix(".conllu"), content.decode("utf-8-sig")))
+                    documents.append(
+                        _gum(name.removesuffix(".conllu"), content.decode("utf-8-sig"))
+                    )
             except (LookupError, ValueError) as error:
                 raise InputError(f"{path}: {name} is malformed or incomplete: {error!r}") from error
     if not any(document.labels for document in documents):
         raise InputError(
-            f'{path} has no labelled "it". Give ParCorFull, GUM\'s CoNLL-U, QA-It\'s .tsv, '
+            f"{path} has no labelled \"it\". Give ParCorFull, GUM's CoNLL-U, QA-It's .tsv, "
             "or a .jsonl file like label-it's"
         )
     return documents

@@ -18,7 +18,9 @@ def label_text(classifier: ItClassifier, lines: Iterable[str]) -> Iterator[ItLin
     tokenise, remaining = pipeline().make_doc, iter(lines)
     previous: Tokens = []
     while block := list(itertools.islice(remaining, _BLOCK)):
-        tokens = [[] if ends_document(x) else [t for t in tokenise(x) if not t.is_space] for x in block]
+        tokens = [
+            [] if ends_document(x) else [t for t in tokenise(x) if not t.is_space] for x in block
+        ]
         words = [[token.text for token in line] for line in tokens]
         labels = _label(classifier, list(zip([previous, *words], words, strict=False)))
         previous = words[-1]
@@ -39,7 +41,9 @@ def label_task_sentences(
         for before, sentence in block:
             previous = before.source if before.document == sentence.document else []
             keys.append(key := (" ".join(previous), " ".join(sentence.source)))
-            if key not in known and any(sentence.source[s.source].lower() == "it" for s in sentence.slots):
+            if key not in known and any(
+                sentence.source[s.source].lower() == "it" for s in sentence.slots
+            ):
                 wanted[key] = previous, sentence.source
         for key, found in zip(wanted, _label(classifier, list(wanted.values())), strict=True):
             known[key] = {position: label for position, (label, _) in found.items()}

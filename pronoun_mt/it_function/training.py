@@ -77,12 +77,16 @@ def fit(
     for document in documents:
         events.update(document.event_subjects)
         totals.update(document.subjects)
-    likelihoods = {v: round(n / (totals[v] + _SUBJECT_SMOOTHING), 4) for v, n in events.items() if n}
+    likelihoods = {
+        v: round(n / (totals[v] + _SUBJECT_SMOOTHING), 4) for v, n in events.items() if n
+    }
     classifier = model.ItClassifier({}, estimator(None), verb_subjects, likelihoods, previous_label)
     # An estimator that had seen an example would look better here than it is in use.
     unseen = [estimator(fold) for fold in range(_FOLDS)]
     features = [
-        classifier.features(i, model.non_referential_probability(unseen[fold], i.patterns), previous)
+        classifier.features(
+            i, model.non_referential_probability(unseen[fold], i.patterns), previous
+        )
         for fold, i, previous, _ in examples
     ]
     labels = [IT_LABELS.index(label) for *_, label in examples]

@@ -28,7 +28,11 @@ class ClassificationScore:
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "accuracy": {**self.accuracy.to_json(), "correct": self.correct, "total": self.macro.gold},
+            "accuracy": {
+                **self.accuracy.to_json(),
+                "correct": self.correct,
+                "total": self.macro.gold,
+            },
             "macro": self.macro.to_json(),
             "classes": {label: row.to_json() for label, row in self.classes.items()},
             "confusion": self.confusion,
@@ -41,7 +45,9 @@ def score_classes(pairs: Iterable[tuple[str, str]], classes: Sequence[str]) -> C
     counts = Counter(pairs)
     confusion = np.array([[counts[gold, output] for output in classes] for gold in classes])
     accuracy, *rest = bootstrap.bootstrap(
-        np.eye(confusion.size), lambda flat: _scores(flat.reshape(confusion.shape)), confusion.ravel()
+        np.eye(confusion.size),
+        lambda flat: _scores(flat.reshape(confusion.shape)),
+        confusion.ravel(),
     )
     estimates, total = iter(rest), confusion.sum()
     macro, *rows = (
@@ -66,5 +72,7 @@ def macro_recall(gold: ArrayLike, output: ArrayLike, class_count: int) -> float:
 
 def _scores(confusion: NDArray[np.float64]) -> NDArray[np.float64]:
     """Accuracy, then P, R and F1 of the macro average and of each class."""
-    each = precision_recall_f1(np.stack([confusion.sum(1), confusion.sum(0), confusion.diagonal()], 1))
+    each = precision_recall_f1(
+        np.stack([confusion.sum(1), confusion.sum(0), confusion.diagonal()], 1)
+    )
     return np.concatenate([[100 * confusion.trace() / confusion.sum()], each.mean(0), each.ravel()])

@@ -1,18 +1,26 @@
 """Pairing a gold file with an output file, line by line."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
-from pronoun_mt.documents.labelled import read_labelled
-from pronoun_mt.documents.reading import WESTERN, display_name, length_error, read_in_step, read_texts
-from pronoun_mt.documents.segment import DOCUMENT_MARKER, Segment, ends_document
 from pronoun_mt.documents.it_labels import read_it_lines
+from pronoun_mt.documents.reading import (
+    WESTERN,
+    display_name,
+    length_error,
+    read_in_step,
+    read_texts,
+)
+from pronoun_mt.documents.segment import DOCUMENT_MARKER, Segment, ends_document
 from pronoun_mt.documents.task_files import parse_classes, parse_task_lines
 from pronoun_mt.errors import InputError
 
 
-def recovery_pairs(gold: Path, output: Path) -> list[tuple[Segment, Segment]]:
+def recovery_pairs(
+    gold: Path, wanted_lines: Iterable[Segment], output: Path, given_lines: Iterable[Segment]
+) -> list[tuple[Segment, Segment]]:
     pairs = []
-    lines = read_in_step(gold, read_labelled(gold), output, read_labelled(output))
+    lines = read_in_step(gold, wanted_lines, output, given_lines)
     for number, (wanted, given) in enumerate(lines, 1):
         if ends_document(wanted.text) and ends_document(given.text):
             continue
@@ -27,10 +35,12 @@ def recovery_pairs(gold: Path, output: Path) -> list[tuple[Segment, Segment]]:
     return pairs
 
 
-def translation_pairs(gold: Path, output: Path) -> tuple[list[str], list[str]]:
+def translation_pairs(
+    gold: Path, wanted_lines: Iterable[str], output: Path, given_lines: Iterable[str]
+) -> tuple[list[str], list[str]]:
     """References and outputs, less the lines where both end a document."""
     references, outputs = [], []
-    lines = read_in_step(gold, read_texts(gold, WESTERN), output, read_texts(output, WESTERN))
+    lines = read_in_step(gold, wanted_lines, output, given_lines)
     for number, (reference, translation) in enumerate(lines, 1):
         if ends_document(reference) and ends_document(translation):
             continue
@@ -46,9 +56,11 @@ def translation_pairs(gold: Path, output: Path) -> tuple[list[str], list[str]]:
     return references, outputs
 
 
-def prediction_pairs(gold: Path, output: Path, pair: str) -> list[tuple[str, tuple[str, str]]]:
+def prediction_pairs(
+    gold: Path, output: Path, answers: list[str], pair: str
+) -> list[tuple[str, tuple[str, str]]]:
     """Each slot's source pronoun, with its gold and output classes."""
-    rows, answers = list(read_texts(gold, WESTERN)), list(read_texts(output, WESTERN))
+    rows = list(read_texts(gold, WESTERN))
     # Here a blank line is an answer, so a submission can't be short of any.
     wanted = max((number for number, row in enumerate(rows, 1) if row.strip()), default=0)
     if len(answers) < wanted:
@@ -76,7 +88,11 @@ def it_pairs(gold: Path, output: Path) -> list[tuple[str, str]]:
         labels = {pronoun.offset: pronoun.label for pronoun in given.pronouns}
         for offset, label, _ in wanted.pronouns:
             if wanted.text != given.text or offset not in labels:
-                cause = "the text differs from the gold" if wanted.text != given.text else f"no label at offset {offset}"
+                cause = (
+                    "the text differs from the gold"
+                    if wanted.text != given.text
+                    else f"no label at offset {offset}"
+                )
                 raise InputError(f"{display_name(output)}, line {number}: {cause}")
             pairs.append((label, labels[offset]))
     if not pairs:

@@ -74,6 +74,6 @@ def _scores(flat: NDArray[np.float64]) -> NDArray[np.float64]:
     counts = flat.reshape(-1, 3)
     each, support = precision_recall_f1(counts), counts[1:, _GOLD]
     weighted = support @ each[1:] / max(support.sum(), 1)
-    return np.vstack([precision_recall_f1(counts[1:].sum(0, keepdims=True)), weighted, each]).ravel()
-
-
+    return np.vstack(
+        [precision_recall_f1(counts[1:].sum(0, keepdims=True)), weighted, each]
+    ).ravel()

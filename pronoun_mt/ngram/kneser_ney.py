@@ -68,7 +68,9 @@ def _count(stream: Ints, size: int, order: int, prune: int) -> list[_Table]:
         )
         prefix, last_word = np.divmod(keys, size)
         opens = tables[-1].opens_sentence[prefix]
-        tables.append(_Table(prefix, ending_at[ends[first]], last_word, count, opens, count > prune))
+        tables.append(
+            _Table(prefix, ending_at[ends[first]], last_word, count, opens, count > prune)
+        )
         ending_at = np.full(len(stream), -1)
         ending_at[ends] = ids
     # Below the top order, an n-gram counts the different words that come before it.

@@ -31,9 +31,7 @@ def encode_task_files(data: Path, output: Path) -> Folder:
     logger.info("encoding %s", ", ".join(path.name for path in paths))
     styles = {path: task_data.style_of_file(path) for path in paths}
     lexicon = count_lexicon(
-        (sentence, styles[path])
-        for path in splits["train"]
-        for sentence in read_sentences(path)
+        (sentence, styles[path]) for path in splits["train"] for sentence in read_sentences(path)
     )
     featuriser = Featuriser(lexicon)
     class_counts: dict[str, list[int]] = {}

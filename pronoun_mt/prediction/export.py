@@ -30,7 +30,10 @@ def export_prediction(
         (folder / formats.LEXICON).write_text(state["lexicon"], encoding="utf-8")
         if ngram is not None:
             settings["ngram"] = ngram.manifest["settings"]["ngram"]
-            names = [*map(formats.arpa_name, styles), *[formats.IT_MODEL] * settings["ngram"]["it_labels"]]
+            names = [
+                *map(formats.arpa_name, styles),
+                *[formats.IT_MODEL] * settings["ngram"]["it_labels"],
+            ]
             for name in names:
                 shutil.copyfile(ngram.file(name), folder / name)
 
@@ -41,7 +44,9 @@ def open_ngram(model: str, styles: set[str]) -> Folder:
     with bundle.reading():
         settings = bundle.manifest["settings"]
         if "ngram" not in settings or any("fillers" in s for s in settings["styles"].values()):
-            raise InputError(f"{model} holds no source-aware n-gram model; make one with `train lm`")
+            raise InputError(
+                f"{model} holds no source-aware n-gram model; make one with `train lm`"
+            )
         if missing := styles - set(settings["styles"]):
             raise InputError(f"{model} has no model of {missing.pop()} French")
     return bundle

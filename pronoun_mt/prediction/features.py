@@ -108,4 +108,6 @@ class _Encoded:
 
 def _is_plural(english: str) -> bool:
     word = english.lower()
-    return word in _IRREGULAR_PLURALS or (word.endswith("s") and not word.endswith(("ss", "us", "is")))
+    return word in _IRREGULAR_PLURALS or (
+        word.endswith("s") and not word.endswith(("ss", "us", "is"))
+    )

@@ -26,7 +26,9 @@ _PHRASE_OPENERS = (DETERMINERS - {"un", "une", "le", "la"}) | frozenset(
 _CLAUSE_ENDS = frozenset(".?!;:…") | {"..."}
 _ECHOES = {
     MASCULINE: frozenset("tous eux lui-même eux-mêmes chacun seul seuls celui ceux aucun".split()),
-    FEMININE: frozenset("toutes toute elle-même elles-mêmes chacune seule seules celle celles aucune".split()),
+    FEMININE: frozenset(
+        "toutes toute elle-même elles-mêmes chacune seule seules celle celles aucune".split()
+    ),
 }
 # A feminine ending, and the masculine ones that it may stand for.
 _FEMININE_ENDINGS = {
@@ -34,7 +36,9 @@ _FEMININE_ENDINGS = {
     "eille": ("eux", "eil"), "lle": ("l", "au", "u"), "nne": ("n",), "sse": ("s", "ux"),
     "tte": ("t",), "che": ("c", "is"), "uce": ("ux",), "gue": ("g",), "use": ("ux",), "e": ("",),
 }  # fmt: skip
-_IMPERSONAL = frozenset("faut fallait faudra faudrait faille fallu agit agissait pleut suffit".split())
+_IMPERSONAL = frozenset(
+    "faut fallait faudra faudrait faille fallu agit agissait pleut suffit".split()
+)
 
 
 def gender(pronoun: str) -> str:
@@ -50,7 +54,9 @@ def obstacle(words: Sequence[str], position: int, vocabulary: Container[str]) ->
     start = max((i + 1 for i in range(position) if words[i] in _CLAUSE_ENDS), default=0)
     end = next((i for i in range(position, len(words)) if words[i] in _CLAUSE_ENDS), len(words))
     before, after = words[start:position], words[position + 1 : end]
-    if old == "il" and (_IMPERSONAL.intersection(after[:4]) or "y" in after[:2] or "plaît" in after[:2]):
+    if old == "il" and (
+        _IMPERSONAL.intersection(after[:4]) or "y" in after[:2] or "plaît" in after[:2]
+    ):
         return "the verb is impersonal"
     if old in before or old in after:
         return f'another "{old}" may refer to the same thing'
@@ -95,4 +101,10 @@ def _gender_of(word: str, vocabulary: Container[str]) -> str | None:
     )
     known = any(form in vocabulary for form in masculines)
     # Of a word that we have never seen, assume the worst.
-    return FEMININE if known or stem.endswith(("ée", "ie", "ue")) and not stem.endswith("que") or stem not in vocabulary else None
+    return (
+        FEMININE
+        if known
+        or (stem.endswith(("ée", "ie", "ue")) and not stem.endswith("que"))
+        or stem not in vocabulary
+        else None
+    )

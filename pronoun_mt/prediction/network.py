@@ -72,7 +72,9 @@ class AntecedentNetwork(nn.Module):
     def _attend(self, local: Tensor, candidates: Tensor, style: Tensor) -> Tensor:
         word, suffix, gender, before, after, english, number, rank, distance = candidates.unbind(2)
         noun = self._french(word, suffix, gender) + self.source(english)
-        place = self.number(number) + self.rank(rank) + self.distance(distance) + self.recency + style
+        place = (
+            self.number(number) + self.rank(rank) + self.distance(distance) + self.recency + style
+        )
         parts = [noun, place, self.target(before), self.target(after)]
         memory = self.candidate(torch.cat(parts, 2)).relu()  # [N, K, H]
         present = (word != PADDING)[:, None]

@@ -35,7 +35,9 @@ class NgramOptions:
     it_classifier: ItClassifier | None = None
 
 
-def train_ngram(data: Path, output: Path, options: NgramOptions, details: Mapping[str, Any]) -> None:
+def train_ngram(
+    data: Path, output: Path, options: NgramOptions, details: Mapping[str, Any]
+) -> None:
     check_replaceable(output, formats.MODEL_KIND)
     validation = read_validation(data)
     files = defaultdict(list)
@@ -52,7 +54,10 @@ def train_ngram(data: Path, output: Path, options: NgramOptions, details: Mappin
                 logger.info("building the %s model", style)
                 estimate(text.sentences(paths, style), options.order, arpa, options.prune)
                 styles[style] = text.style_settings()
-                with arpa.open("rb") as plain, lzma.open(folder / formats.arpa_name(style), "wb", preset=1) as xz:
+                with (
+                    arpa.open("rb") as plain,
+                    lzma.open(folder / formats.arpa_name(style), "wb", preset=1) as xz,
+                ):
                     shutil.copyfileobj(plain, xz)
             if options.it_classifier:
                 (folder / formats.IT_MODEL).write_text(options.it_classifier.to_json(), "utf-8")
@@ -70,7 +75,9 @@ class _TrainingText:
     def sentences(self, paths: list[Path], style: str) -> Iterator[list[str]]:
         self.classes, self.removed = Counter(), Counter()
         for path in paths:
-            for number, (line, labels) in enumerate(self._labelled(task_data.read_labelled_file(path)), 1):
+            for number, (line, labels) in enumerate(
+                self._labelled(task_data.read_labelled_file(path)), 1
+            ):
                 if not line.classes:
                     continue
                 self.classes.update(line.classes)

@@ -94,7 +94,9 @@ class Posteditor:
             scores = self.predictor.scores(sentences, formats.INFLECTED, _PRIOR_WEIGHT)
             rows = iter(np.exp(scores[sum(len(line.pronouns) for line in context) :]).tolist())
             for line in block:
-                proposals = [self._propose(line, position, next(rows)) for position in line.pronouns]
+                proposals = [
+                    self._propose(line, position, next(rows)) for position in line.pronouns
+                ]
                 edits = list(filter(None, proposals))
                 applied = [edit for edit in edits if edit.reason is None]
                 yield Postedited(line.text, applied, [edit for edit in edits if edit.reason])
@@ -107,7 +109,9 @@ class Posteditor:
             source = [] if ends_document(english) else tokenise(english, ENGLISH)
             words, starts = _french_words(french) if source else ([], [])
             if max(len(source), len(words)) > MAX_TOKENS:
-                raise InputError(f"line {number}: over {MAX_TOKENS} tokens; split it into sentences")
+                raise InputError(
+                    f"line {number}: over {MAX_TOKENS} tokens; split it into sentences"
+                )
             lowered = [word.lower() for word in source]
             links = align_with_table(lowered, words, self.table).sure
             pronouns = [
@@ -115,13 +119,17 @@ class Posteditor:
                 for j, i in sorted(links.items())
                 if lowered[i] in SOURCE_PRONOUNS and class_of(words[j]) not in (None, OTHER)
             ]
-            target = [f"{PLACEHOLDER}{links[j]}" if j in pronouns else w for j, w in enumerate(words)]
+            target = [
+                f"{PLACEHOLDER}{links[j]}" if j in pronouns else w for j, w in enumerate(words)
+            ]
             for j in pronouns:
                 # "s'" before "il" would give the answer away.
                 if j and words[j - 1] in ("s'", "si") and words[j] in grammar.OPPOSITE:
                     target[j - 1] = "que"
             alignment = " ".join(f"{i}-{j}" for j, i in links.items())
-            yield _Line(french, Sentence(source, target, alignment, str(document)), words, starts, pronouns)
+            yield _Line(
+                french, Sentence(source, target, alignment, str(document)), words, starts, pronouns
+            )
 
     def _propose(self, line: _Line, position: int, probabilities: Sequence[float]) -> Edit | None:
         word, chance = line.words[position], dict(zip(CLASSES, probabilities, strict=True))
@@ -132,13 +140,19 @@ class Posteditor:
 
         opposite = grammar.OPPOSITE.get(old)
         best = max(CLASSES[:-1], key=chance.__getitem__)
-        if opposite and confidence(opposite) >= min(_SUGGESTION, self.confidence) and chance[opposite] >= _MIN_PROBABILITY:
+        if (
+            opposite
+            and confidence(opposite) >= min(_SUGGESTION, self.confidence)
+            and chance[opposite] >= _MIN_PROBABILITY
+        ):
             reason = self._obstacle(line, position)
             if reason is None and confidence(opposite) < self.confidence:
                 reason = "not confident enough"
             return _edit(line, position, opposite, confidence(opposite), reason)
         if best != old and chance[best] > 0.5 and confidence(best) >= self.confidence:
-            return _edit(line, position, best, confidence(best), "the words around it may have to change")
+            return _edit(
+                line, position, best, confidence(best), "the words around it may have to change"
+            )
         return None
 
     def _obstacle(self, line: _Line, position: int) -> str | None:
@@ -152,7 +166,9 @@ def _french_words(text: str) -> tuple[list[str], list[int]]:
     words, starts = [], []
     for token in FRENCH.finditer(text):
         inverted = _INVERTED.fullmatch(token[0])
-        for start, end in (inverted.span(1), inverted.span(2)) if inverted else ((0, len(token[0])),):
+        for start, end in (
+            (inverted.span(1), inverted.span(2)) if inverted else ((0, len(token[0])),)
+        ):
             words.append(token[0][start:end].lower().replace("’", "'"))
             starts.append(token.start() + start)
     return words, starts

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pronoun_mt.bundles.folders import open_model
+from pronoun_mt.devices import choose_gpu, mixed_precision, send
 from pronoun_mt.documents.pronoun_classes import FRENCH
 from pronoun_mt.documents.task_files import Sentence
 from pronoun_mt.errors import InputError
@@ -77,9 +78,9 @@ class Predictor:
         rows = torch.from_numpy(self._featuriser.rows(sentences, style))
         assert self._network is not None
         device = self._network.output.weight.device
-        with torch.inference_mode():
-            logits = [self._network(batch.to(device)).cpu() for batch in rows.split(_BATCH_SIZE)]
-        return torch.cat(logits).double().numpy()
+        with torch.inference_mode(), mixed_precision(device):
+            logits = [self._network(send(batch, device)) for batch in rows.split(_BATCH_SIZE)]
+        return torch.cat(logits).cpu().double().numpy()
 
     def ngram_scores(self, sentences: Sequence[Sentence], style: str) -> Scores:
         labels: Sequence[Mapping[int, str]] = [{}] * len(sentences)
@@ -103,7 +104,6 @@ class Predictor:
         import torch
         from safetensors.torch import load_file
 
-        from pronoun_mt.devices import choose_gpu
         from pronoun_mt.prediction.network import AntecedentNetwork, NetworkSettings
 
         gpu = choose_gpu(device, torch.cuda.device_count)

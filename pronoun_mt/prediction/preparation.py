@@ -52,7 +52,9 @@ def _read(
     document = 0
     for source, target in parallel:
         document += 1
-        for one, other in read_in_step(source, read_texts(source, WESTERN), target, read_texts(target, WESTERN)):
+        for one, other in read_in_step(
+            source, read_texts(source, WESTERN), target, read_texts(target, WESTERN)
+        ):
             if ends_document(one):
                 document += 1
                 continue

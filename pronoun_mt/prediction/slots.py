@@ -14,7 +14,21 @@ RIVALS = frozenset(
     "it they he she we you i one this that these those there what him her them".split()
 )
 _SEARCH_RADIUS = 2
-_AFTER_CE = ("n'", "ne", "sont", "soi", "ser", "fu", "qu", "dont", "doi", "dev", "peu", "pou", "sem")
+_AFTER_CE = (
+    "n'",
+    "ne",
+    "sont",
+    "soi",
+    "ser",
+    "fu",
+    "qu",
+    "dont",
+    "doi",
+    "dev",
+    "peu",
+    "pou",
+    "sem",
+)
 
 
 class _Found(NamedTuple):
@@ -64,7 +78,9 @@ def _find(
     expected = _expected_position(index, alignment, len(french))
     nearby = [
         j
-        for j in range(max(expected - _SEARCH_RADIUS, 0), min(expected + _SEARCH_RADIUS, len(french)))
+        for j in range(
+            max(expected - _SEARCH_RADIUS, 0), min(expected + _SEARCH_RADIUS, len(french))
+        )
         if j not in taken and (j not in alignment.sure or source[alignment.sure[j]] not in RIVALS)
     ]
     for candidates in (linked, nearby):

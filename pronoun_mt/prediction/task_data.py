@@ -38,7 +38,9 @@ def style_of_file(path: Path) -> str:
 
 def target_words(sentence: Sentence, style: str) -> list[str]:
     """Lower-cased, with no tags. A slot is REPLACE and its source pronoun."""
-    words = " ".join(sentence.target).lower().replace("’", "'").split(" ") if sentence.target else []
+    words = (
+        " ".join(sentence.target).lower().replace("’", "'").split(" ") if sentence.target else []
+    )
     if style == LEMMATISED:
         words = [word.rpartition("|")[0] or word for word in words]
     for slot in sentence.slots:

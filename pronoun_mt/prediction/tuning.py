@@ -28,7 +28,9 @@ def read_validation(data: Path) -> dict[str, list[TaskLine]]:
     lines = defaultdict(list)
     for path in task_data.task_files(data, "valid"):
         lines[task_data.style_of_file(path)] += (
-            line._replace(sentence=replace(line.sentence, document=f"{path}:{line.sentence.document}"))
+            line._replace(
+                sentence=replace(line.sentence, document=f"{path}:{line.sentence.document}")
+            )
             for line in task_data.read_labelled_file(path)
         )
     return lines
@@ -50,7 +52,9 @@ def tune(untuned: Path, validation: dict[str, list[TaskLine]], output: Path) -> 
 def _best(predictor: Predictor, style: str, lines: Sequence[TaskLine]) -> dict[str, Any]:
     sentences = [line.sentence for line in lines]
     gold = [FRENCH.index(label) for line in lines for label in line.classes]
-    network = predictor.network_scores(sentences, style) if "network" in predictor.settings else None
+    network = (
+        predictor.network_scores(sentences, style) if "network" in predictor.settings else None
+    )
     trials: list[tuple[float, dict[str, Any]]] = []
     is_baseline = "fillers" in predictor.styles[style]
     for penalty in _NONE_PENALTIES if is_baseline else (0.0,):
@@ -58,7 +62,11 @@ def _best(predictor: Predictor, style: str, lines: Sequence[TaskLine]) -> dict[s
         if "ngram" in predictor.settings:
             predictor.ngram(style).none_penalty = penalty
             ngram = predictor.ngram_scores(sentences, style)
-        mixes = _NGRAM_WEIGHTS if network is not None and ngram is not None else (float(network is None),)
+        mixes = (
+            _NGRAM_WEIGHTS
+            if network is not None and ngram is not None
+            else (float(network is None),)
+        )
         for prior_weight, ngram_weight in itertools.product(_PRIOR_WEIGHTS, mixes):
             weights = {"prior_weight": prior_weight, "ngram_weight": ngram_weight}
             weights |= {"none_penalty": penalty} if is_baseline else {}

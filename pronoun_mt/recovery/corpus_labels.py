@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from pronoun_mt.alignment.aligner import Alignment, align
+from pronoun_mt.corpus.english import PUNCTUATION
 from pronoun_mt.corpus.parallel import Pair, is_plausible
 from pronoun_mt.documents.segment import Segment, ends_document
 from pronoun_mt.ngram.model import LanguageModel
-from pronoun_mt.corpus.english import PUNCTUATION
 from pronoun_mt.recovery.english import tokenise
 from pronoun_mt.recovery.projection import project
 from pronoun_mt.recovery.segmentation import BREAK, segment

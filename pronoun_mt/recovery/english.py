@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from pronoun_mt.corpus.english import AUXILIARIES, CONJUNCTIONS, PUNCTUATION, is_subject, neighbours
+from pronoun_mt.corpus.english import NOT_NOUNS, is_subject, neighbours
 
 _TOKEN = re.compile(r"n't|[a-z]+?(?=n't)|'[a-z]{1,2}\b|[a-z]+|\d+|[.,?!;:]|--")
 
@@ -31,18 +31,6 @@ _POSSESSIVES = {
 }  # fmt: skip
 _EITHER = {"you": "你", "it": "它"}
 
-# After "her", these show that it is an object and not a possessive.
-_NOT_NOUNS = (
-    PUNCTUATION
-    | AUXILIARIES
-    | CONJUNCTIONS
-    | frozenset(
-        "a an the this these those to in on at up out off down for from with about of by into "
-        "over away back again too here there i you he she it we they my your his her our their "
-        "some any all something anything everything nothing go be get come alone yet anymore "
-        "today tonight tomorrow yesterday very not no around through like right".split()
-    )
-)
 _PLURAL_YOU = frozenset("guys two both people boys girls ladies kids folks".split())
 
 
@@ -64,10 +52,8 @@ def mentions(tokens: Sequence[str]) -> Iterator[Mention]:
         elif token in _POSSESSIVES:
             yield Mention(position, _POSSESSIVES[token], Role.POSSESSIVE)
         elif token == "her":
-            yield Mention(position, "她", Role.OBJECT if after in _NOT_NOUNS else Role.POSSESSIVE)
+            yield Mention(position, "她", Role.OBJECT if after in NOT_NOUNS else Role.POSSESSIVE)
         elif token in _EITHER:
             plural = token == "you" and after in _PLURAL_YOU
             role = Role.SUBJECT if is_subject(tokens, position) else Role.OBJECT
             yield Mention(position, "你们" if plural else _EITHER[token], role)
-
-

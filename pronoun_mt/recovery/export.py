@@ -11,14 +11,18 @@ from pronoun_mt.recovery import formats
 
 # For a checkpoint that was never validated.
 _UNTUNED_THRESHOLD = 0.2
+# A translator guesses a missing pronoun fairly well, but follows a wrong one.
+_TRANSLATION_CAUTION = 2
 
 
 def export_recovery(checkpoint: Checkpoint, output: Path, details: Mapping[str, Any]) -> None:
     state = checkpoint.task_state
+    threshold = state.get("threshold", _UNTUNED_THRESHOLD)
     settings = {
         "architecture": "ndpr",
         "network": state["network"],
-        "threshold": state.get("threshold", _UNTUNED_THRESHOLD),
+        "threshold": threshold,
+        "translation_threshold": max(threshold, min(_TRANSLATION_CAUTION * threshold, 0.5)),
     }
     manifest = {**details, "labels": state["labels"], "settings": settings}
     with create_folder(output, formats.MODEL_KIND, manifest) as folder:

@@ -2,6 +2,7 @@
 
 MODEL_KIND = "recovery"
 DATA_KIND = "recovery-data"
+DEFAULT_MODEL = "zh-recovery"
 
 VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence
+from torch.nn.utils.rnn import PackedSequence
 
-from pronoun_mt.recovery.passages import AFTER, BEFORE, Batch
+from pronoun_mt.recovery.chunks import AFTER, BEFORE
+from pronoun_mt.recovery.passages import Batch
 
 _UNKNOWN_SPEAKER, _SAME_SPEAKER, _OTHER_SPEAKER = range(3)
 
@@ -67,25 +68,22 @@ class NDPR(nn.Module):
         w = _weigh_words(scores, utterance_of, sentence_attention) @ cw + speakers
 
         # Equations 9 and 10
-        features = torch.cat([h, w], 2)[batch.is_slot]
+        features = torch.cat([h, w], 2).flatten(0, 1).index_select(0, batch.slot_places)
         logits: Tensor = self.output(self.dropout(self.hidden(features).tanh()))
         return logits
 
     def _encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Word-level and sentence-level memories. Each utterance goes through the GRU once."""
-        present = batch.lengths > 0
-        lengths = batch.lengths[present]
-        steps = torch.arange(int(lengths.max()), device=lengths.device)
-        positions = steps[:, None] + lengths.cumsum(0) - lengths  # [steps, utterances]
-        order = pack_padded_sequence(positions, lengths.cpu(), enforce_sorted=False)
-        states, final = self.encoder(order._replace(data=self.embedding(batch.words[order.data])))
+        packed = PackedSequence(self.embedding(batch.words), torch.tensor(batch.step_sizes))
+        states, final = self.encoder(packed)
+        cw = _place(states.data, batch.word_places, batch.is_word.shape)
+        cs = _place(torch.cat([final[0], final[1]], 1), batch.utterance_places, batch.lengths.shape)
+        return cw, cs
 
-        width = states.data.size(1)
-        places = batch.is_word.flatten().nonzero()[order.data, 0]
-        cw = states.data.new_zeros(batch.is_word.numel(), width).index_copy(0, places, states.data)
-        cs = final.new_zeros(*present.shape, width)
-        cs[present] = torch.cat([final[0], final[1]], 1)
-        return cw.view(*batch.is_word.shape, width), cs
+
+def _place(rows: Tensor, places: Tensor, shape: torch.Size) -> Tensor:
+    padded = rows.new_zeros(shape.numel(), rows.size(1)).index_copy_(0, places, rows)
+    return padded.view(*shape, -1)
 
 
 def _context(batch: Batch) -> tuple[Tensor, Tensor]:

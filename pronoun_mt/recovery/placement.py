@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pronoun_mt.alignment.aligner import Alignment
+from pronoun_mt.corpus.english import AUXILIARIES, PUNCTUATION
 from pronoun_mt.documents.pronouns import PERSONAL
 from pronoun_mt.ngram.model import LanguageModel
-from pronoun_mt.corpus.english import AUXILIARIES, PUNCTUATION
 from pronoun_mt.recovery.english import Mention, Role
 from pronoun_mt.recovery.segmentation import BREAK
 

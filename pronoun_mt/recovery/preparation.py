@@ -10,7 +10,8 @@ from pathlib import Path
 from pronoun_mt.bundles.folders import check_replaceable, create_folder
 from pronoun_mt.bundles.ragged import Ragged, save_ragged
 from pronoun_mt.corpus.parallel import Pair, read_parallel
-from pronoun_mt.documents.labelled import read_labelled
+from pronoun_mt.documents.blocks import segments_of
+from pronoun_mt.documents.files import Reading, open_file
 from pronoun_mt.documents.segment import Segment, ends_document
 from pronoun_mt.documents.tagged import format_tagged
 from pronoun_mt.documents.writing import open_output
@@ -68,6 +69,7 @@ def prepare_recovery(
     valid: Sequence[Path],
     output: Path,
     vocabulary_size: int,
+    reading: Reading,
 ) -> None:
     if parallel:
         require_extra("eflomal", "prepare")
@@ -75,8 +77,9 @@ def prepare_recovery(
     train, validation = _Split(), _Split()
     for split, paths in ((validation, valid), (train, labelled)):
         for path in paths:
-            split.add((segment, True) for segment in read_labelled(path))
-    if not validation.counts:
+            segments = segments_of(open_file(path, reading).blocks, reviewed=True)
+            split.add((segment, True) for segment in segments)
+    if valid and not validation.counts:
         raise InputError(f"{valid[0]} has no labelled pronouns, such as <我>, to validate on")
     pairs = read_parallel(parallel)
 
@@ -85,8 +88,9 @@ def prepare_recovery(
         if pairs:
             train.add(_project(pairs, folder))
         if not train.counts:
-            raise InputError("the training text yields no dropped pronouns")
-        vocabulary = Vocabulary.most_common(train.words, vocabulary_size)
+            raise InputError("the training text has no dropped pronouns; mark them like <我>")
+        vocabulary, size = Vocabulary.by_frequency(train.words, validation.words, vocabulary_size)
+        details["vocabulary_size"] = size
         text = json.dumps(vocabulary.words, ensure_ascii=False)
         (folder / formats.VOCABULARY).write_text(text, encoding="utf-8")
         train.save(vocabulary, folder / "train.safetensors")

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import rjieba
 
+from pronoun_mt.documents.links import LINK
+from pronoun_mt.documents.script import simplify
 from pronoun_mt.documents.splitting import Span, bounded_spans
 
 # Corpora differ wildly in punctuation, so any run of it, or of spaces, is this one token.
@@ -16,9 +18,7 @@ MAX_UTTERANCE_LENGTH = 60
 _WORDS = re.compile(r"(?:[^\W_]|(?<=[A-Za-z0-9])[.:'](?=[A-Za-z0-9]))+")
 _LATIN_OR_NOT = re.compile(r"[A-Za-z0-9.:'０-９Ａ-Ｚａ-ｚ]+|[^A-Za-z0-9.:'０-９Ａ-Ｚａ-ｚ]+")
 # A pronoun is never dropped inside a link, an address or markup.
-_OPAQUE = re.compile(
-    r"(?:https?://|www\.)[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+|</?[a-zA-Z][^<>]{0,80}>|\{\\[^{}]*\}"
-)
+_OPAQUE = re.compile(LINK + r"|</?[a-zA-Z][^<>]{0,80}>|\{\\[^{}]*\}")
 # jieba's dictionary holds a few phrases, such as 我爱你, that would hide their pronouns.
 _PRONOUN = re.compile(r"([我你您他她它咱]们?)")
 _NOT_PRONOUNS = re.compile(
@@ -47,7 +47,7 @@ def utterances(text: str) -> list[Words]:
 
 
 def _visible(text: str) -> str:
-    return _OPAQUE.sub(lambda match: " " * len(match[0]), text)
+    return _OPAQUE.sub(lambda match: " " * len(match[0]), simplify(text))
 
 
 def _segment(text: str, span: Span) -> Words:

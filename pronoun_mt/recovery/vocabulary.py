@@ -20,11 +20,18 @@ class Vocabulary:
         self._ids = {word: index for index, word in enumerate(words)}
 
     @classmethod
-    def most_common(cls, sentences: Iterable[Sequence[str]], size: int) -> "Vocabulary":
-        """Words seen once are left out, so that the unknown word gets trained."""
-        counts = Counter(word for sentence in sentences for word in sentence if word != BREAK)
-        common = counts.most_common(size - len(_SPECIALS))
-        return cls([*_SPECIALS, *(word for word, count in common if count > 1)])
+    def by_frequency(
+        cls, train: Iterable[Sequence[str]], valid: Iterable[Sequence[str]], limit: int
+    ) -> tuple["Vocabulary", int]:
+        """Every word, since a model being fine-tuned may know it, and how many a new model takes.
+
+        A new model leaves out words seen once, so that the unknown word gets trained.
+        """
+        counts = Counter(word for sentence in train for word in sentence)
+        counts.update({word: 0 for sentence in valid for word in sentence})
+        del counts[BREAK]
+        size = min(limit, len(_SPECIALS) + sum(count > 1 for count in counts.values()))
+        return cls([*_SPECIALS, *(word for word, _ in counts.most_common())]), size
 
     def encode(self, words: Sequence[str]) -> list[int]:
         """One id per slot: the words, then the end token."""

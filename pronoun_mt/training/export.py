@@ -14,7 +14,11 @@ from pronoun_mt.translation.export import export_translation
 
 logger = logging.getLogger(__name__)
 
-_EXPORTERS: dict[str, Callable[[Checkpoint, Path, dict[str, Any]], None]] = {RECOVERY.task: export_recovery, TRANSLATION.task: export_translation, PREDICTION.task: export_prediction}
+_EXPORTERS: dict[str, Callable[[Checkpoint, Path, dict[str, Any]], None]] = {
+    RECOVERY.task: export_recovery,
+    TRANSLATION.task: export_translation,
+    PREDICTION.task: export_prediction,
+}
 
 
 def export_checkpoint(path: Path, output: Path, licence: str, training_data: str) -> None:

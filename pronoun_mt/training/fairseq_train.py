@@ -3,8 +3,9 @@
 import os
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from pronoun_mt.devices import choose_gpu
 from pronoun_mt.errors import InputError, PronounMTError, require_extra
@@ -23,20 +24,26 @@ _SHARED_OPTIONS = """
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 31), "MALLOC_TRIM_THRESHOLD_": str(1 << 31)}
 
 
+class Run(NamedTuple):
+    checkpoints: Path | None
+    size: str
+    updates: int | None
+    device: str
+    overrides: Sequence[str]
+
+
 def fairseq_train(
-    preset: Preset,
-    data: Path,
-    checkpoints: Path,
-    updates: int,
-    device: str,
-    overrides: Sequence[str] = (),
+    preset: Preset, data: Path, run: Run, base: Mapping[str, str] | None = None
 ) -> Path:
-    """Train, or resume, and return the best checkpoint."""
+    """Train, or resume, and return the best checkpoint. `base` identifies a model to fine-tune."""
     require_extra("fairseq", "train")
     import torch
 
-    gpu = choose_gpu(device, torch.cuda.device_count)
-    _check_resumable(checkpoints / "checkpoint_last.pt", preset, data)
+    size, checkpoints = preset.gpu if run.size == "gpu" else preset.cpu, run.checkpoints
+    assert checkpoints is not None
+    updates = run.updates or size.updates
+    gpu = choose_gpu(run.device, torch.cuda.device_count)
+    _check_resumable(checkpoints / "checkpoint_last.pt", preset, data, base or {})
     command = [
         *(sys.executable, "-m", "fairseq_cli.train", str(data.resolve())),
         *("--user-dir", str(USER_DIR), "--task", preset.task, "--save-dir", str(checkpoints)),
@@ -46,7 +53,8 @@ def fairseq_train(
         *("--distributed-world-size", "1"),
         *_SHARED_OPTIONS.split(),
         *preset.options.split(),
-        *overrides,
+        *size.options.split(),
+        *run.overrides,
     ]
     # fairseq logs to standard output, which we keep for results.
     status = subprocess.run(command, stdout=2, env=_KEEP_MEMORY | dict(os.environ)).returncode
@@ -58,17 +66,20 @@ def fairseq_train(
     raise InputError(f"fairseq-train left no checkpoint in {checkpoints}")
 
 
-def _check_resumable(last: Path, preset: Preset, data: Path) -> None:
+def _check_resumable(last: Path, preset: Preset, data: Path, base: Mapping[str, str]) -> None:
     """With another vocabulary of the same size, fairseq would go on, and learn nonsense."""
     from pronoun_mt.bundles.checkpoints import load_checkpoint
     from pronoun_mt.bundles.folders import open_folder
 
-    files = open_folder(data, preset.data_kind).manifest["files"]
+    files = open_folder(data, preset.data_kind).manifest["files"] | dict(base)
     if last.exists():
         checkpoint = load_checkpoint(last)
         vocabularies = checkpoint.task_state.get("vocabulary_checksums", {})
-        if checkpoint.task != preset.task or not vocabularies.items() <= files.items():
+        if (
+            checkpoint.task != preset.task
+            or not base.items() <= vocabularies.items() <= files.items()
+        ):
             raise InputError(
-                f"{last} was trained on other data, with another vocabulary; "
+                f"{last} was trained on other data, or from another model; "
                 "give this run a folder of its own with --checkpoints"
             )

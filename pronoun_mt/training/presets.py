@@ -1,10 +1,16 @@
-"""The options that `train` gives `fairseq-train`. They suit a CPU, and made the built-in models."""
+"""The options that `train` gives `fairseq-train`. The CPU presets made the built-in models."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pronoun_mt.prediction import formats as prediction
 from pronoun_mt.recovery import formats as recovery
 from pronoun_mt.translation import formats as translation
+
+
+class Size(NamedTuple):
+    updates: int
+    options: str
 
 
 @dataclass(frozen=True)
@@ -12,44 +18,66 @@ class Preset:
     kind: str
     data_kind: str
     task: str
-    updates: int
     options: str
+    cpu: Size
+    gpu: Size
 
 
+_NDPR = """
+    --arch ndpr --criterion dropped_pronoun_cross_entropy --required-batch-size-multiple 1
+    --best-checkpoint-metric f_score --maximize-best-checkpoint-metric
+"""
 RECOVERY = Preset(
     recovery.MODEL_KIND,
     recovery.DATA_KIND,
     "dropped_pronoun_recovery",
-    updates=4000,
-    options="""
-        --arch ndpr --criterion dropped_pronoun_cross_entropy
-        --best-checkpoint-metric f_score --maximize-best-checkpoint-metric
-        --lr 3e-3 --weight-decay 0.01 --max-tokens 6000 --required-batch-size-multiple 1
-    """,
+    _NDPR,
+    cpu=Size(3000, "--lr 3e-3 --weight-decay 0.01 --max-tokens 6000"),
+    gpu=Size(
+        8000,
+        """
+        --embedding-size 256 --hidden-size 350 --classifier-size 512 --dropout 0.2
+        --lr 2e-3 --weight-decay 0.05 --max-tokens 16000
+        """,
+    ),
 )
+# The network's size is the bundle's. Small steps keep what it already knows.
+_NUDGE = Size(40, "--lr 5e-4 --max-tokens 1500")
+FINETUNING = Preset(RECOVERY.kind, RECOVERY.data_kind, RECOVERY.task, _NDPR, _NUDGE, _NUDGE)
 TRANSLATION = Preset(
     translation.MODEL_KIND,
     translation.DATA_KIND,
-    "pronoun_aware_translation",
-    updates=3200,
-    # A CPU gets through the data about once, so there is nothing for dropout to prevent.
-    options="""
-        --arch transformer --encoder-layers 3 --decoder-layers 2
-        --encoder-embed-dim 256 --encoder-ffn-embed-dim 1024
-        --encoder-attention-heads 4 --decoder-attention-heads 4
-        --encoder-normalize-before --decoder-normalize-before
-        --share-decoder-input-output-embed --dropout 0
-        --criterion label_smoothed_cross_entropy --label-smoothing 0.1
-        --lr 3e-3 --weight-decay 0.03 --max-tokens 1500 --update-freq 3
+    translation.TASK,
+    """
+    --arch transformer --encoder-normalize-before --decoder-normalize-before
+    --share-decoder-input-output-embed
+    --criterion label_smoothed_cross_entropy --label-smoothing 0.1
     """,
+    # A CPU gets through the data about once, so there is nothing for dropout to prevent.
+    cpu=Size(
+        3400,
+        """
+        --encoder-layers 3 --decoder-layers 2 --encoder-embed-dim 256 --encoder-ffn-embed-dim 1024
+        --encoder-attention-heads 4 --decoder-attention-heads 4 --dropout 0
+        --lr 3e-3 --weight-decay 0.03 --max-tokens 1500 --update-freq 3
+        """,
+    ),
+    gpu=Size(
+        20_000,
+        """
+        --encoder-layers 6 --decoder-layers 3 --encoder-embed-dim 512 --encoder-ffn-embed-dim 2048
+        --encoder-attention-heads 8 --decoder-attention-heads 8 --dropout 0.1
+        --lr 1.5e-3 --weight-decay 0.05 --max-tokens 16000
+        """,
+    ),
 )
 PREDICTION = Preset(
     prediction.MODEL_KIND,
     prediction.DATA_KIND,
     "pronoun_prediction",
-    updates=3000,
-    options="""
-        --arch antecedent_attention --criterion cross_entropy
-        --lr 4e-3 --weight-decay 0.05 --batch-size 512
-    """,
+    "--arch antecedent_attention --criterion cross_entropy --weight-decay 0.05",
+    cpu=Size(3000, "--lr 4e-3 --batch-size 512"),
+    gpu=Size(
+        5000, "--embedding-size 128 --hidden-size 256 --dropout 0.3 --lr 3e-3 --batch-size 1024"
+    ),
 )

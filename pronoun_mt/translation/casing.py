@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-_WORD = re.compile(r"(?P<opening>(?:^|[.?!]\s)[^A-Za-z0-9]*)?(?<![A-Za-z'])(?P<word>[A-Za-z]+)")
+_WORD = re.compile(
+    r"(?P<opening>(?:^|[.?!]\s)[^A-Za-z0-9\ue000-\ue003]*)?(?<![A-Za-z'])(?P<word>[A-Za-z]+)"
+)
 _FIRST_LETTER = re.compile(r"^\W*[a-z]")
 # Neither an ellipsis nor the end of "p.m." closes a sentence.
 _LATER_SENTENCE = re.compile(r"(?<!\.)(?<!\.[a-z])[.?!]\"?\s[\s\"'(]*[a-z]")

@@ -2,5 +2,7 @@
 
 MODEL_KIND = "translation"
 DATA_KIND = "translation-data"
+TASK = "pronoun_aware_translation"
+DEFAULT_MODEL = "zh-en"
 
 SOURCE_MODEL, TARGET_MODEL = "source.spm", "target.spm"

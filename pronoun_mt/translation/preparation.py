@@ -17,6 +17,7 @@ from pronoun_mt.errors import InputError
 from pronoun_mt.translation.casing import Truecaser
 from pronoun_mt.translation.formats import DATA_KIND, SOURCE_MODEL, TARGET_MODEL
 from pronoun_mt.translation.source import MARKS, SENTENCE_MARKS, source_text
+from pronoun_mt.translation.verbatim import PLACEHOLDERS, conceal_pair
 
 logger = logging.getLogger(__name__)
 
@@ -45,10 +46,14 @@ def prepare_translation(
         SOURCE_MODEL: _learn_pieces(
             [source_text(Segment(pair.chinese.text)) for pair in sample],
             source_vocabulary,
-            user_defined_symbols=[*MARKS.values(), *SENTENCE_MARKS],
+            user_defined_symbols=[*MARKS.values(), *SENTENCE_MARKS, *PLACEHOLDERS],
             add_dummy_prefix=False,
         ),
-        TARGET_MODEL: _learn_pieces([truecase(pair.english) for pair in sample], target_vocabulary),
+        TARGET_MODEL: _learn_pieces(
+            [truecase(pair.english) for pair in sample],
+            target_vocabulary,
+            user_defined_symbols=[space + mark for mark in PLACEHOLDERS for space in ("▁", "")],
+        ),
     }
     details = {"pairs": {split: len(pairs) for split, pairs in splits.items()}}
     with create_folder(output, DATA_KIND, details) as folder:
@@ -75,7 +80,7 @@ def prepare_translation(
 
 def _usable(files: Sequence[tuple[Path, Path]]) -> list[Pair]:
     pairs = [
-        Pair(pair.chinese, pair.english.replace("’", "'"))
+        Pair(*conceal_pair(pair.chinese, pair.english.replace("’", "'")))
         for pair in read_parallel(files)
         if is_plausible(pair)
     ]

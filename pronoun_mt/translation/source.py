@@ -6,7 +6,8 @@ A change here changes what every stored translation bundle is given.
 import re
 import unicodedata
 
-from pronoun_mt.documents.pronouns import CONCRETE
+from pronoun_mt.documents.pronouns import ABSTRACT, CONCRETE
+from pronoun_mt.documents.script import simplify
 from pronoun_mt.documents.segment import Segment
 
 # An inserted pronoun is one symbol of its own, so the model can tell it from a written one.
@@ -24,14 +25,13 @@ _REWRITES = [
 
 
 def source_text(segment: Segment) -> str:
-    parts, position = [], 0
+    parts, position, text = [], 0, simplify(segment.text)
     for pronoun in segment.pronouns:
-        parts += [
-            _normalise(segment.text[position : pronoun.offset]),
-            MARKS.get(pronoun.pronoun, ""),
-        ]
+        # A reviewer may insert a word that has no mark, such as 您, which is then plain text.
+        word = "" if pronoun.pronoun in ABSTRACT else simplify(pronoun.pronoun)
+        parts += [_normalise(text[position : pronoun.offset]), MARKS.get(word, word)]
         position = pronoun.offset
-    text = "".join(parts) + _normalise(segment.text[position:])
+    text = "".join(parts) + _normalise(text[position:])
     return " ".join(text.split()).removeprefix("- ").removeprefix("-")
 
 

@@ -9,10 +9,9 @@ import sentencepiece
 from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.devices import choose_gpu
 from pronoun_mt.documents.segment import Segment
-from pronoun_mt.translation.formats import MODEL_KIND, SOURCE_MODEL, TARGET_MODEL
+from pronoun_mt.translation.formats import DEFAULT_MODEL, MODEL_KIND, SOURCE_MODEL, TARGET_MODEL
 from pronoun_mt.translation.source import source_text
-
-DEFAULT_MODEL = "zh-en"
+from pronoun_mt.translation.verbatim import VERBATIM, conceal, reveal
 
 _BATCH_SIZE = 32
 _MAX_TOKENS = 128
@@ -20,7 +19,10 @@ _MAX_TOKENS = 128
 _NO_REPEAT = 5
 
 
-class BundleTranslator:
+class BundleBackend:
+    # Subtitles are short, and a model trained on them drops clauses from anything much longer.
+    piece_length = 24
+
     def __init__(self, model: str | Path | None = None, device: str = "auto") -> None:
         gpu = choose_gpu(device, ctranslate2.get_cuda_device_count)
         bundle = open_model(model or DEFAULT_MODEL, MODEL_KIND)
@@ -39,8 +41,9 @@ class BundleTranslator:
             )
 
     def translate(self, sentences: Sequence[Segment]) -> list[str]:
+        concealed = [conceal(sentence, VERBATIM) for sentence in sentences]
         results = self._engine.translate_batch(
-            [self._source.encode(source_text(sentence), out_type=str) for sentence in sentences],
+            [self._source.encode(source_text(sentence), out_type=str) for sentence, _ in concealed],
             max_batch_size=_BATCH_SIZE,
             beam_size=self._beam_size,
             length_penalty=self._length_penalty,
@@ -49,4 +52,7 @@ class BundleTranslator:
             max_input_length=_MAX_TOKENS,
             max_decoding_length=_MAX_TOKENS,
         )
-        return [self._target.decode(result.hypotheses[0]) for result in results]
+        return [
+            reveal(self._target.decode(result.hypotheses[0]), originals)
+            for result, (_, originals) in zip(results, concealed, strict=True)
+        ]

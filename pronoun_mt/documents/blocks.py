@@ -1,0 +1,106 @@
+"""A user's file as blocks: source text, and the spoken parts of it that the models see."""
+
+import itertools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeVar
+
+from pronoun_mt.documents.jsonl import segment_record
+from pronoun_mt.documents.reading import split_lines
+from pronoun_mt.documents.segment import Segment
+from pronoun_mt.documents.tagged import format_tagged, parse_tagged
+
+T = TypeVar("T")
+BOUNDARY = Segment("")
+
+
+class Spoken(NamedTuple):
+    """Words to recover and translate. `positions[i]` is where slot i lies in the source."""
+
+    segment: Segment
+    positions: Sequence[int]
+
+    @classmethod
+    def of(cls, source: str, start: int, end: int, speaker: str | None = None) -> "Spoken":
+        return cls(Segment(source[start:end], speaker=speaker), range(start, end + 1))
+
+
+@dataclass
+class Block:
+    """Whole lines of a file, with their endings. Only what is spoken is ever edited."""
+
+    source: str
+    spoken: Sequence[Spoken] = ()
+    opens_document: bool = False
+    document: object = field(default=None, kw_only=True)  # its id, in a file that has them
+
+    def reviewed(self) -> list[Segment]:
+        """What is spoken, with the pronouns that the file itself gives."""
+        return [
+            replace(parse_tagged(part.segment.text), speaker=part.segment.speaker)
+            for part in self.spoken
+        ]
+
+    def filled(self, results: Sequence[Segment], tagged: bool) -> str:
+        placed = self._placed(results)
+        return format_tagged(placed) if tagged else placed.recovered
+
+    def records(self, results: Sequence[Segment]) -> Iterator[dict[str, Any]]:
+        """One for each line of the source."""
+        pronouns, start = self._placed(results).pronouns, 0
+        for text, ending in split_lines(self.source):
+            end = start + len(text)
+            own = (
+                replace(p, offset=p.offset - start) for p in pronouns if start <= p.offset <= end
+            )
+            speakers = (
+                part.segment.speaker
+                for part in self.spoken
+                if part.positions[0] <= end and part.positions[-1] >= start
+            )
+            yield segment_record(Segment(text, tuple(own), next(speakers, None)))
+            start = end + len(ending)
+
+    def translated(self, english: Sequence[str], bilingual: bool) -> str:
+        edits = []
+        for (segment, positions), text in zip(self.spoken, english, strict=True):
+            if bilingual and text != segment.text:
+                text = f"{parse_tagged(segment.text).text}\t{text}"
+            edits.append((positions[0], positions[-1], text))
+        return splice(self.source, edits)
+
+    def _placed(self, results: Sequence[Segment]) -> Segment:
+        pronouns = (
+            replace(pronoun, offset=part.positions[pronoun.offset])
+            for part, result in zip(self.spoken, results, strict=True)
+            for pronoun in result.pronouns
+        )
+        return Segment(self.source, tuple(pronouns))
+
+
+def splice(source: str, edits: Iterable[tuple[int, int, str]]) -> str:
+    """Replace spans, which must be in order."""
+    parts, position = [], 0
+    for start, end, text in edits:
+        parts += [source[position:start], text]
+        position = end
+    return "".join(parts) + source[position:]
+
+
+def segments_of(blocks: Iterable[Block], reviewed: bool = False) -> Iterator[Segment]:
+    """A block with nothing spoken gives nothing, so it doesn't break the context."""
+    for block in blocks:
+        if block.opens_document:
+            yield BOUNDARY
+        yield from block.reviewed() if reviewed else (part.segment for part in block.spoken)
+
+
+def with_results(
+    blocks: Iterable[Block], process: Callable[[Iterable[Block]], Iterable[T]]
+) -> Iterator[tuple[Block, list[T]]]:
+    """`process` gives one result for each of `segments_of` its argument, and may read ahead."""
+    ahead, behind = itertools.tee(blocks)
+    results = iter(process(ahead))
+    for block in behind:
+        start = int(block.opens_document)
+        yield block, list(itertools.islice(results, start + len(block.spoken)))[start:]

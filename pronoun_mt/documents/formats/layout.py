@@ -1,0 +1,57 @@
+"""Setting English in cues."""
+
+import itertools
+import textwrap
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+
+WIDTH = 42  # the usual limit in subtitling guides
+_PAUSE_BONUS = 0.15
+
+
+def wrap(
+    text: str,
+    markup: Sequence[tuple[float, str]],
+    escape: Callable[[str], str],
+    line_break: str,
+    indent: int = 0,
+) -> str:
+    """Lines of even length. Each tag goes between words, at the same share of the way through."""
+    lines = [line.split() for line in _even_lines(" ".join(text.split()), WIDTH - indent)]
+    words = [word for line in lines for word in line]
+    before: dict[int, str] = defaultdict(str)
+    after: dict[int, str] = defaultdict(str)
+    latest = 0
+    for share, tag in markup:
+        # Counted in half words, so that a closing tag ends a word and the order is kept.
+        closes = tag.startswith("</")
+        place = 2 * min(round(share * len(words)), len(words) - (not closes)) - closes
+        latest = max(latest, place, int(closes))
+        (after if latest % 2 else before)[latest // 2] += tag
+    written = (before[index] + escape(word) + after[index] for index, word in enumerate(words))
+    return line_break.join(" ".join(itertools.islice(written, len(line))) for line in lines)
+
+
+def _even_lines(text: str, width: int) -> list[str]:
+    def at(limit: int) -> list[str]:
+        return textwrap.wrap(text, limit, break_long_words=False, break_on_hyphens=False)
+
+    count = len(at(width))
+    widths = range(min(len(text) // count, width), width + 1)
+    return next(lines for limit in widths if len(lines := at(max(limit, 1))) <= count)
+
+
+def share_out(text: str, lengths: Sequence[int]) -> list[str]:
+    """Cut a sentence in about these proportions, at a pause if one is near."""
+    words = text.split()
+    if len(words) < len(lengths):
+        return [text] * len(lengths)
+    cuts = [0]
+    for index, length in enumerate(itertools.accumulate(lengths[:-1]), 1):
+        costs = {
+            cut: abs(cut / len(words) - length / sum(lengths))
+            - _PAUSE_BONUS * (words[cut - 1][-1] in ",.;:?!")
+            for cut in range(cuts[-1] + 1, len(words) - len(lengths) + index + 1)
+        }
+        cuts.append(min(costs, key=costs.__getitem__))
+    return [" ".join(words[start:end]) for start, end in itertools.pairwise([*cuts, len(words)])]

@@ -1,0 +1,30 @@
+"""Rows with named columns, as blocks."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from pronoun_mt.documents.blocks import Block, splice
+from pronoun_mt.documents.formats.columns import Cell
+from pronoun_mt.documents.jsonl import segment_record
+from pronoun_mt.documents.segment import Segment
+
+
+@dataclass
+class Row(Block):
+    cell: Cell = Cell(0, 0, "", ())
+    fields: dict[str, Any] = field(default_factory=dict)
+
+    def records(self, results: Sequence[Segment]) -> Iterator[dict[str, Any]]:
+        """One for the whole row, with its other fields."""
+        pronouns = (
+            replace(pronoun, offset=start + pronoun.offset)
+            for (start, _), result in zip(self.cell.spans(), results, strict=True)
+            for pronoun in result.pronouns
+        )
+        speaker = results[0].speaker if results and "speaker" not in self.fields else None
+        yield self.fields | segment_record(Segment(self.cell.text, tuple(pronouns), speaker))
+
+    def english_cell(self, english: Sequence[str]) -> str:
+        spans = zip(self.cell.spans(), english, strict=True)
+        return splice(self.cell.text, ((start, end, text) for (start, end), text in spans))

@@ -1,0 +1,3 @@
+"""Links and mail addresses, which no model should edit."""
+
+LINK = r"(?:https?://|www\.)[!-~]+|(?<![!-~])[!-?A-~]+@[!-~]+"

@@ -1,0 +1,1 @@
+"""Running recovery and translation over files: in this process, in several, or on Ray."""

@@ -1,0 +1,45 @@
+"""`train recovery --finetune-from`, on prepared data or straight on a reviewed file."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from pronoun_mt.bundles.folders import open_model
+from pronoun_mt.documents.files import Reading
+from pronoun_mt.errors import require_extra
+from pronoun_mt.recovery import formats
+from pronoun_mt.recovery.preparation import prepare_recovery
+from pronoun_mt.training.export import export_checkpoint
+from pronoun_mt.training.fairseq_train import Run, fairseq_train
+from pronoun_mt.training.presets import FINETUNING
+
+_ANY_SIZE = 1_000_000
+
+
+def finetune_recovery(
+    base: str,
+    data: Path,
+    reading: Reading,
+    run: Run,
+    output: Path,
+    licence: str,
+    training_data: str,
+) -> None:
+    require_extra("fairseq", "train")
+    bundle = open_model(base, formats.MODEL_KIND)
+    with tempfile.TemporaryDirectory() as scratch:
+        options: Sequence[str] = ["--finetune-from-bundle", str(bundle.path.resolve())]
+        if not data.is_dir():
+            prepare_recovery([], [data], [], Path(scratch, "data"), _ANY_SIZE, reading)
+            data = Path(scratch, "data")
+            # With nothing held out, the last checkpoint is kept, and so is the bundle's threshold.
+            options = [*options, "--disable-validation"]
+        run = run._replace(
+            checkpoints=run.checkpoints or Path(scratch, "checkpoints"),
+            overrides=[*options, *run.overrides],
+        )
+        best = fairseq_train(FINETUNING, data, run, bundle.checksums(formats.WEIGHTS))
+        # A model stays bound by the terms of the one that it came from.
+        if licence == "unstated":
+            licence = bundle.manifest.get("licence", licence)
+        export_checkpoint(best, output, licence, f"{training_data}; fine-tuned from {base}")

@@ -1,0 +1,57 @@
+"""A CTranslate2 folder, with its SentencePiece models inside."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import ctranslate2
+import sentencepiece
+
+from pronoun_mt.devices import choose_gpu
+from pronoun_mt.documents.segment import Segment
+from pronoun_mt.errors import InputError
+from pronoun_mt.translation.backends import model_files
+
+_END = "</s>"
+
+
+class CTranslateBackend:
+    piece_length = model_files.PIECE_LENGTH
+
+    def __init__(self, folder: Path, device: str) -> None:
+        gpu = choose_gpu(device, ctranslate2.get_cuda_device_count)
+        source, target = (model_files.sentencepiece_model(folder, s) for s in ("source", "target"))
+        if source is None or target is None:
+            raise InputError(
+                f"{folder} has no manifest.json, and no SentencePiece model to use it as a "
+                "CTranslate2 folder; copy source.spm and target.spm into it"
+            )
+        with model_files.loading(folder):
+            self._source, self._target = (
+                sentencepiece.SentencePieceProcessor(model_file=str(x)) for x in (source, target)
+            )
+            self._engine = ctranslate2.Translator(
+                str(folder),
+                "cpu" if gpu is None else "cuda",
+                device_index=gpu or 0,
+                compute_type="auto",
+            )
+            config = folder / "config.json"
+            settings = json.loads(config.read_bytes()) if config.exists() else {}
+            # fairseq's converter has the engine end the source, and Hugging Face's doesn't.
+            self._end = [] if settings.get("add_source_eos", True) else [_END]
+            vocabulary = folder / "shared_vocabulary.json"
+            tokens = set(json.loads(vocabulary.read_bytes())) if vocabulary.exists() else set()
+            self._codes = model_files.language_codes(tokens) or ()
+
+    def translate(self, sentences: Sequence[Segment]) -> list[str]:
+        pieces = self._source.encode([line.recovered for line in sentences], out_type=str)
+        prefix = list(self._codes[1:])
+        results = self._engine.translate_batch(
+            [[*self._codes[:1], *tokens, *self._end] for tokens in pieces],
+            target_prefix=[prefix] * len(pieces) if prefix else None,
+            max_batch_size=model_files.BATCH_SIZE,
+            beam_size=model_files.BEAM_SIZE,
+            max_decoding_length=model_files.MAX_TOKENS,
+        )
+        return [self._target.decode(result.hypotheses[0][len(prefix) :]) for result in results]

@@ -1,0 +1,42 @@
+"""What the backends for other people's models share."""
+
+from collections.abc import Container, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pronoun_mt.errors import InputError, PronounMTError
+
+PIECE_LENGTH = 120
+BEAM_SIZE, BATCH_SIZE, MAX_TOKENS = 4, 16, 256
+
+_SUFFIXES = ("*.spm", "*.model")
+_SIDES = {"source": ("source", "src", "zh"), "target": ("target", "trg", "tgt", "en")}
+
+
+def sentencepiece_model(folder: Path, side: str) -> Path | None:
+    """The model named for this side, such as source.spm or spm.zh.model, or else the only one."""
+    paths = sorted({path for pattern in _SUFFIXES for path in folder.glob(pattern)})
+    named = [path for path in paths if set(path.name.lower().split(".")) & set(_SIDES[side])]
+    if len(named or paths) > 1:
+        raise InputError(
+            f"{folder} has several SentencePiece models; name the right one {side}.spm"
+        )
+    return next(iter(named or paths), None)
+
+
+def language_codes(tokens: Container[str]) -> tuple[str, str] | None:
+    """The Chinese and English tokens of NLLB, mBART or M2M-100, if the vocabulary has them."""
+    pairs = (("zho_Hans", "eng_Latn"), ("zh_CN", "en_XX"), ("__zh__", "__en__"))
+    return next((pair for pair in pairs if all(code in tokens for code in pair)), None)
+
+
+@contextmanager
+def loading(path: Path) -> Iterator[None]:
+    """These libraries raise errors of every type for a damaged or unsuitable model."""
+    try:
+        yield
+    except PronounMTError:
+        raise
+    except Exception as error:
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise InputError(f"can't load the translator {path}: {cause}") from error

@@ -1,0 +1,252 @@
+"""Users' own translators: a command, and tiny real models of each other kind."""
+
+import itertools
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+import sentencepiece
+import torch
+from helpers import invoke, needs, output_of, refusal, write
+
+SUBJECTS = {"我": "I", "你": "You", "": "Someone"}
+PHRASES = {"不知道": "wondered", "确定吗": "checked", "走": "left", "买咖啡": "bought coffee"}
+PAIRS = [(s + p, f"{SUBJECTS[s]} {PHRASES[p]}") for s, p in itertools.product(SUBJECTS, PHRASES)]
+# Only recovery can turn "Someone" into the right person.
+SOURCE, RECOVERED, RAW = (
+    ["不知道", "", "确定吗"],
+    ["I wondered", "", "You checked"],
+    ["Someone wondered", "", "Someone checked"],
+)
+
+
+def python(code):
+    return f"{sys.executable} -c '{code}'"
+
+
+def assert_recovery_reaches(translator, folder):
+    arguments = ["translate", write(folder / "zh", SOURCE), "--translator", translator]
+    assert output_of(folder, *arguments).splitlines() == RECOVERED
+    assert output_of(folder, *arguments, "--no-recover").splitlines() == RAW
+
+
+def test_a_command_gets_recovered_lines_and_no_shell(tmp_path):
+    source = write(tmp_path / "zh", ["不知道", "", "好; $(touch ran)"])
+    command = "sed 's/^/$HOME; /'"
+    assert output_of(tmp_path, "translate", source, "--translator", command).splitlines() == [
+        "$HOME; 我不知道", "", "$HOME; 好; $(touch ran)"
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        (python("exit(3)"), "failed with status 3"),
+        (python("print(1)"), "was given 2 line(s) and returned 1"),
+        (python("import time; time.sleep(60)"), "stalled"),
+        (python('import sys; sys.stdout.buffer.write(b"\\xff\\n\\n")'), "other than UTF-8"),
+        ("no-such-program --fast", "a command that can be run"),
+    ],
+)
+def test_a_command_that_misbehaves(tmp_path, command, cause):
+    output = write(tmp_path / "output", ["precious"])
+    options = ["--translator", command, "--no-recover", "-o", output]
+    options += ["--translator-timeout", 0.5] * (cause == "stalled")
+    assert cause in refusal("translate", write(tmp_path / "zh", SOURCE), *options)
+    assert output.read_text() == "precious\n"
+
+
+@pytest.fixture(scope="module")
+def pieces(tmp_path_factory):
+    prefix = tmp_path_factory.mktemp("pieces") / "spm"
+    sentencepiece.SentencePieceTrainer.train(
+        sentence_iterator=itertools.chain(*PAIRS * 5), model_prefix=prefix, vocab_size=70,
+        model_type="bpe", hard_vocab_limit=False, minloglevel=2,
+    )  # fmt: skip
+    return prefix.with_suffix(".model")
+
+
+def fairseq(tool, *arguments, stdin=""):
+    command = [sys.executable, "-m", f"fairseq_cli.{tool}", *map(str, arguments)]
+    result = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
+    assert result.returncode == 0, result.stderr[-3000:]
+    return result.stdout
+
+
+def rows(output, kind):
+    found = (line.split("\t") for line in output.splitlines() if line.startswith(f"{kind}-"))
+    return [row[-1] for row in sorted(found, key=lambda row: int(row[0][2:]))]
+
+
+@pytest.fixture(scope="module")
+def stock(pieces, tmp_path_factory):
+    """A model from plain fairseq, which has never heard of us."""
+    pytest.importorskip("fairseq", reason="pip install '.[train]'")
+    folder = tmp_path_factory.mktemp("stock")
+    model = sentencepiece.SentencePieceProcessor(model_file=str(shutil.copy(pieces, folder)))
+    for language, side in zip(("zh", "en"), zip(*PAIRS, strict=True), strict=True):
+        write(
+            folder / f"dict.{language}.txt",
+            [f"{model.id_to_piece(i)} 1" for i in range(3, len(model))],
+        )
+        write(
+            folder / f"train.zh-en.{language}",
+            [" ".join(model.encode(x, out_type=str)) for x in side * 10],
+        )
+    options = """--arch transformer --encoder-layers 1 --decoder-layers 1 --encoder-embed-dim 32
+        --encoder-ffn-embed-dim 64 --dropout 0 --optimizer adam --lr 0.005 --batch-size 12 --max-update 150
+        --disable-validation --save-interval 15 --no-epoch-checkpoints --cpu --num-workers 0 --data-buffer-size 0"""
+    fairseq("train", folder, "--save-dir", folder, *options.split())
+    return folder
+
+
+def test_a_fairseq_checkpoint(stock, tmp_path):
+    assert_recovery_reaches(stock / "checkpoint_last.pt", tmp_path)
+
+
+def test_a_checkpoint_that_would_run_code_is_refused(tmp_path):
+    class Payload:
+        def __reduce__(self):
+            return os.mkdir, (str(tmp_path / "ran"),)
+
+    torch.save({"cfg": Payload()}, tmp_path / "model.pt")
+    source = write(tmp_path / "zh", SOURCE)
+    assert "was not loaded" in refusal("translate", source, "--translator", tmp_path / "model.pt")
+    assert not (tmp_path / "ran").exists()
+
+
+def interactive(stock, lines, *options):
+    plugin = [
+        "--user-dir",
+        invoke("user-dir").output.strip(),
+        "--task",
+        "pronoun_aware_translation",
+    ]
+    return fairseq("interactive", stock, *plugin, "--cpu", *options, stdin="\n".join(lines) + "\n")
+
+
+def test_fairseq_interactive_recovers_for_a_stock_ensemble(stock):
+    checkpoint = stock / "checkpoint_last.pt"
+    options = [
+        "--bpe",
+        "sentencepiece",
+        "--sentencepiece-model",
+        stock / "spm.model",
+        "--tokenizer",
+        "moses",
+    ]
+    output = interactive(stock, SOURCE, "--path", f"{checkpoint}:{checkpoint}", *options)
+    assert rows(output, "D")[::2] == RECOVERED[::2]
+
+
+def test_fairseq_interactive_takes_segmented_text(stock):
+    output = interactive(stock, ["不 知 道"], "--path", stock / "checkpoint_last.pt")
+    assert rows(output, "S") == ["我 不 知 道"]
+
+
+@needs("fairseq")
+def test_context_carries_across_buffers(recoverer):
+    from fairseq_plugins.interactive import BufferedRecovery
+
+    lines = ["我妈妈病了", "去医院了吗", "不知道"]
+    buffered = BufferedRecovery(recoverer)
+    ((_, last),) = [buffered.recover([line], None) for line in lines][-1]
+    whole, alone = (
+        recoverer.recover(part)[-1].pronouns[0].probability for part in (lines, lines[-1:])
+    )
+    assert last.pronouns[0].probability == pytest.approx(whole) != alone
+
+
+def test_fairseq_generate_reads_recovered_data(stock, tmp_path):
+    arguments = [
+        "--test",
+        write(tmp_path / "zh", SOURCE),
+        "--reference",
+        write(tmp_path / "en", RECOVERED),
+    ]
+    arguments += [
+        "--source-dictionary",
+        stock / "dict.zh.txt",
+        "--target-dictionary",
+        stock / "dict.en.txt",
+    ]
+    arguments += ["--sentencepiece", stock / "spm.model", "-o", tmp_path / "data"]
+    assert invoke("prepare", "translation", *arguments).exit_code == 0
+    options = [
+        "--user-dir",
+        invoke("user-dir").output.strip(),
+        "--post-process",
+        "sentencepiece",
+        "--cpu",
+    ]
+    output = fairseq(
+        "generate",
+        tmp_path / "data",
+        "--path",
+        stock / "checkpoint_last.pt",
+        *options,
+        "--num-workers",
+        0,
+    )
+    assert rows(output, "D")[::2] == rows(output, "T")[::2] == RECOVERED[::2]
+
+
+@pytest.fixture(scope="module")
+def marian(pieces, tmp_path_factory):
+    transformers = pytest.importorskip("transformers", reason="pip install '.[hf]'")
+    folder = tmp_path_factory.mktemp("marian")
+    model = sentencepiece.SentencePieceProcessor(model_file=str(pieces))
+    words = ["</s>", "<unk>", *map(model.id_to_piece, range(3, len(model))), "<pad>"]
+    (folder / "vocab.json").write_text(
+        json.dumps({word: index for index, word in enumerate(words)})
+    )
+    tokenizer = transformers.MarianTokenizer(str(pieces), str(pieces), str(folder / "vocab.json"))
+    torch.manual_seed(0)
+    sizes = {
+        f"{side}_{key}": n
+        for side in ("encoder", "decoder")
+        for key, n in (("layers", 1), ("attention_heads", 2), ("ffn_dim", 64))
+    }
+    pad = len(words) - 1
+    config = transformers.MarianConfig(
+        vocab_size=len(words), d_model=32, dropout=0.0, pad_token_id=pad, decoder_start_token_id=pad,
+        scale_embedding=True, init_std=0.1, **sizes,
+    )  # fmt: skip
+    network = transformers.MarianMTModel(config)
+    chinese, english = map(list, zip(*PAIRS, strict=True))
+    batch = tokenizer(chinese, text_target=english, padding=True, return_tensors="pt")
+    batch["labels"][batch["labels"] == pad] = -100
+    optimizer = torch.optim.Adam(network.parameters(), 0.005)
+    for _ in range(150):
+        optimizer.zero_grad()
+        network(**batch).loss.backward()
+        optimizer.step()
+        # Marian starts from a zero vector, and CTranslate2 counts on that.
+        network.get_input_embeddings().weight.data[pad] = 0
+    network.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def test_a_hugging_face_model(marian, tmp_path):
+    assert_recovery_reaches(marian, tmp_path)
+
+
+def test_a_ctranslate2_folder(marian, tmp_path):
+    from ctranslate2.converters import TransformersConverter
+
+    folder = tmp_path / "converted"
+    TransformersConverter(str(marian)).convert(str(folder))
+    assert "copy source.spm" in refusal(
+        "translate", write(tmp_path / "zh", SOURCE), "--translator", folder
+    )
+    for name in ("source.spm", "target.spm"):
+        shutil.copy(marian / name, folder)
+    assert_recovery_reaches(folder, tmp_path)
+    os.truncate(folder / "model.bin", 100)
+    assert "can't load the translator" in refusal(
+        "translate", tmp_path / "zh", "--translator", folder
+    )
