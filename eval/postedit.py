@@ -27,7 +27,8 @@ def main() -> None:
     predictor = Predictor(arguments.model)
 
     def last_lines(editor: Posteditor, version: str) -> list[str]:
-        pairs, last = [], []
+        pairs: list[tuple[str, str]] = []
+        last = []
         for example in examples:
             pairs += zip(example["context_en"], example["context_fr"], strict=True)
             last.append(len(pairs))

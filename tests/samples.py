@@ -62,7 +62,9 @@ Dialogue: 0,0:00:03.00,0:00:04.00,默认,小红,0,0,0,,不知道,{\\b1}真的{\\
 
 CHAT = "小明：吃饭了吗？\n小红: 不知道 😀\n小明：看看 https://example.org/a?b=1\n"
 EXPORT = "小明 2024-03-01 09:00:01\n吃饭了吗？\n\n小红 2024-03-01 09:00:30\n不知道\n再说吧\n"
-JSONL = '{"id": 1.50, "from": "小明", "content": "吃饭了吗？"}\n{"id": 2, "from": "小红", "content": "不知道\\n再说吧", "x": {"content": "别动"}}\n'
+JSONL = """{"id": 1.50, "from": "小明", "content": "吃饭了吗？"}
+{"id": 2, "from": "小红", "content": "不知道\\n再说吧", "x": {"content": "别动"}}
+"""
 CSV = 'id,Speaker,Text,note\n1,小明,吃饭了吗？,"别,动"\n2,小红,"不知道\n再说吧",\n'
 TSV = "speaker\ttext\n小明\t吃饭了吗？\n小红\t不知道\n"
 SEGMENTED = "吃 饭 了 吗 ？\n不 知道 去 哪儿\n"

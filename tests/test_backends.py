@@ -97,8 +97,9 @@ def stock(pieces, tmp_path_factory):
             [" ".join(model.encode(x, out_type=str)) for x in side * 10],
         )
     options = """--arch transformer --encoder-layers 1 --decoder-layers 1 --encoder-embed-dim 32
-        --encoder-ffn-embed-dim 64 --dropout 0 --optimizer adam --lr 0.005 --batch-size 12 --max-update 150
-        --disable-validation --save-interval 15 --no-epoch-checkpoints --cpu --num-workers 0 --data-buffer-size 0"""
+        --encoder-ffn-embed-dim 64 --dropout 0 --optimizer adam --lr 0.005 --batch-size 12
+        --max-update 150 --disable-validation --save-interval 15 --no-epoch-checkpoints
+        --cpu --num-workers 0 --data-buffer-size 0"""
     fairseq("train", folder, "--save-dir", folder, *options.split())
     return folder
 
@@ -214,7 +215,7 @@ def marian(pieces, tmp_path_factory):
     config = transformers.MarianConfig(
         vocab_size=len(words), d_model=32, dropout=0.0, pad_token_id=pad, decoder_start_token_id=pad,
         scale_embedding=True, init_std=0.1, **sizes,
-    )  # fmt: skip
+    )
     network = transformers.MarianMTModel(config)
     chinese, english = map(list, zip(*PAIRS, strict=True))
     batch = tokenizer(chinese, text_target=english, padding=True, return_tensors="pt")

@@ -42,11 +42,13 @@ def prediction_data(folder):
 TASKS = {
     "dropped_pronoun_recovery": (
         recovery_data,
-        "--arch ndpr --criterion dropped_pronoun_cross_entropy --embedding-size 8 --hidden-size 8 --classifier-size 16",
+        "--arch ndpr --criterion dropped_pronoun_cross_entropy "
+        "--embedding-size 8 --hidden-size 8 --classifier-size 16",
     ),
     "pronoun_aware_translation": (
         translation_data,
-        "--arch transformer --encoder-layers 1 --decoder-layers 1 --encoder-embed-dim 16 --encoder-ffn-embed-dim 16",
+        "--arch transformer --encoder-layers 1 --decoder-layers 1 "
+        "--encoder-embed-dim 16 --encoder-ffn-embed-dim 16",
     ),
     "pronoun_prediction": (
         prediction_data,
@@ -69,12 +71,14 @@ def test_two_processes_validate_as_one_does(tmp_path, task):
     prepare, options = TASKS[task]
     prepare(tmp_path)
     shared = f"""data --user-dir {ROOT / "fairseq_plugins"} --task {task} --cpu --batch-size 8
-        --log-format json --num-workers 0 --data-buffer-size 0 --optimizer pronoun_mt_muon {options}"""
+        --log-format json --num-workers 0 --data-buffer-size 0
+        --optimizer pronoun_mt_muon {options}"""
     train = [sys.executable, "-m", "fairseq_cli.train", *shared.split()]
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    together = f"""--lr 0.02 --max-epoch 3 --distributed-world-size 2 --distributed-backend gloo
+    together = f"""--lr 0.02 --max-epoch 8 --validate-interval 8 --save-interval 8
+        --distributed-world-size 2 --distributed-backend gloo
         --ddp-backend legacy_ddp --distributed-no-spawn --distributed-init-method tcp://127.0.0.1:{port}"""
     capture = {
         "cwd": tmp_path,

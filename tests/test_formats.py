@@ -167,7 +167,7 @@ def test_other_fields_pass_through(save):
     table = process(save("a.csv", samples.CSV), saying('Well, "yes"'), True, bilingual=True)
     assert next(csv.DictReader(io.StringIO(table))) == {
         "id": "1", "Speaker": "小明", "Text": "吃饭了吗？", "note": "别,动", "translation": 'Well, "yes"'
-    }  # fmt: skip
+    }
 
 
 def test_columns_can_be_named(save):
@@ -192,7 +192,7 @@ def test_where_context_ends(save):
     assert texts(reading=Reading("prose")) == "一|二|三"
     assert texts(context=False).startswith("一||二")
     assert texts(reading=Reading(doc_ids=save("ids", "a\nb\nb\nb\n"))) == "一||二||三"
-    with pytest.raises(InputError, match="has 4 lines and .*ids has 1"):
+    with pytest.raises(InputError, match=r"has 4 lines and .*ids has 1"):
         texts(reading=Reading(doc_ids=save("ids", "a\n")))
 
 

@@ -16,7 +16,8 @@ from pronoun_mt.documents.task_files import Sentence
 from pronoun_mt.ngram.model import LanguageModel
 from pronoun_mt.prediction.ngram_predictor import NgramPredictor
 
-TINY = "--embedding-size 16 --hidden-size 16 --batch-size 64 --lr 0.02 --validate-interval 9 --save-interval 9"
+TINY = """--embedding-size 16 --hidden-size 16 --batch-size 64 --lr 0.02
+    --validate-interval 9 --save-interval 9"""
 training = needs("fairseq", "eflomal", "simplemma")
 
 

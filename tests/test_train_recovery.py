@@ -105,7 +105,8 @@ def test_plain_fairseq_train_reports_the_f_score_that_the_export_gets(trained, t
     script = "import pronoun_mt, fairseq_plugins, fairseq_cli.train as t; t.cli_main()"
     options = f"""--task dropped_pronoun_recovery --arch ndpr --optimizer adam --max-update 30
         --criterion dropped_pronoun_cross_entropy --best-checkpoint-metric f_score --cpu
-        --maximize-best-checkpoint-metric --log-format json --num-workers 0 --data-buffer-size 0 {" ".join(TINY)}"""
+        --maximize-best-checkpoint-metric --log-format json --num-workers 0
+        --data-buffer-size 0 {" ".join(TINY)}"""
     user_dir = invoke("user-dir").output.strip()
     command = [sys.executable, "-c", script, data, "--user-dir", user_dir, *options.split()]
     result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True)

@@ -192,7 +192,7 @@ def test_a_full_disk_leaves_the_file_whole(tmp_path, long_file):
 
 
 def test_progress_shows_on_a_terminal_and_not_in_a_pipe(long_file):
-    slow = f"{sys.executable} -c 'import sys, time; time.sleep(1.2); print(sys.stdin.read(), end=\"\")'"
+    slow = "sh -c 'sleep 1.2; cat'"
     arguments = ["translate", long_file, "--no-recover", "--translator", slow]
     assert run(*arguments).stderr == ""
     reader, terminal = pty.openpty()

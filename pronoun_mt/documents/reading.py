@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import chardet
 
@@ -86,14 +86,15 @@ def read_lines(
                 number += 1
     except UnicodeError:
         raise InputError(
-            f"{name}, line {number}: not valid {encoding}; save the file as UTF-8, or give --encoding"
+            f"{name}, line {number}: not valid {encoding}; "
+            "save the file as UTF-8, or give --encoding"
         ) from None
     except (EOFError, zlib.error, gzip.BadGzipFile) as error:
         raise InputError(f"{name}: damaged gzip file: {error}") from None
 
 
 @contextmanager
-def _open_bytes(path: Path) -> Iterator[io.BufferedReader]:
+def _open_bytes(path: Path) -> Iterator[Any]:
     piped = path == STDIN
     file = io.FileIO(sys.stdin.fileno() if piped else path, closefd=not piped)
     with io.BufferedReader(file, _SNIFFED_BYTES) as raw:
@@ -124,6 +125,7 @@ def read_in_step(
 def length_error(first: Path, first_count: int, second: Path, second_count: int) -> InputError:
     shorter = first if first_count < second_count else second
     return InputError(
-        f"{display_name(shorter)}, line {min(first_count, second_count) + 1}: the files differ in length: "
-        f"{display_name(first)} has {first_count} lines and {display_name(second)} has {second_count}"
+        f"{display_name(shorter)}, line {min(first_count, second_count) + 1}: "
+        f"the files differ in length: {display_name(first)} has {first_count} lines "
+        f"and {display_name(second)} has {second_count}"
     )

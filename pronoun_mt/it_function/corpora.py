@@ -57,7 +57,7 @@ def _parcorfull(stem: str, files: Mapping[str, bytes]) -> Document:
     text = {word.attrib["id"]: (word.text or "").strip() or "_" for word in words}
     # A talk's file is named for its number in the pronoun task, and a news text's isn't.
     document = Document(stem.partition("_")[2] or f"news-{stem}")
-    places = {}
+    places: dict[str, tuple[int, int]] = {}
     for sentence in sentences:
         numbers = [int(number) for number in re.findall(r"\d+", sentence.attrib["span"])]
         ids = [name for n in range(numbers[0], numbers[-1] + 1) if (name := f"word_{n}") in text]

@@ -7,7 +7,7 @@ from pronoun_mt.documents.it_labels import ItLabel, ItLine
 from pronoun_mt.documents.segment import ends_document
 from pronoun_mt.documents.task_files import Sentence
 from pronoun_mt.it_function.classifier import ItClassifier
-from pronoun_mt.it_function.features import instances
+from pronoun_mt.it_function.features import Instance, instances
 from pronoun_mt.it_function.parsing import parse, pipeline
 
 _BLOCK = 512
@@ -63,7 +63,7 @@ def _label(
     docs = dict(zip(needed, parse(needed), strict=True))
     for previous, words in pairs:
         doc = docs.get(tuple(words))
-        found = [] if doc is None else instances(doc, previous, docs.get(tuple(previous)))
+        found: list[Instance] = [] if doc is None else instances(doc, previous, docs.get(tuple(previous)))
         yield dict(zip((i.position for i in found), classifier.label(found), strict=True))
 
 

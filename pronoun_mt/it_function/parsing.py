@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 from pronoun_mt.errors import SetupError, require_extra
 
-Doc = Token = Any  # spaCy's, which is imported only when it is needed
+# spaCy's, which is imported only when it is needed.
+Doc: TypeAlias = Any
+Token: TypeAlias = Any
 
 _MODEL = "en_core_web_sm"
 

@@ -67,7 +67,7 @@ def prediction_pairs(
         raise length_error(gold, wanted, output, len(answers))
     answers = [answer for _, answer in read_in_step(gold, rows, output, answers)]
     lines = parse_task_lines(gold, ((row, "") for row in rows), pair)
-    slots = []
+    slots: list[tuple[str, tuple[str, str]]] = []
     for number, ((sentence, classes, _), answer) in enumerate(zip(lines, answers, strict=False), 1):
         try:
             given = parse_classes(answer.partition("\t")[0], sentence, pair)

@@ -4,12 +4,13 @@ import lzma
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import TypeAlias
 
 import kenlm
 
 from pronoun_mt.ngram.estimation import estimate
 
-State = kenlm.State
+State: TypeAlias = kenlm.State
 
 
 class LanguageModel:

@@ -63,7 +63,7 @@ def obstacle(words: Sequence[str], position: int, vocabulary: Container[str]) ->
     if echoes := _ECHOES[gender(old)].intersection(after):
         return f'"{min(echoes)}" may agree with it'
 
-    # A participle can come first, as in "Bâtie en 1900, elle…", and a verb, as in "Est-elle prête ?"
+    # A participle can come first ("Bâtie en 1900, elle…"), and so can a verb ("Est-elle prête ?").
     fronted = [word for word in before[:1] if "," in before and word.rstrip("es").endswith("é")]
     predicates = [*fronted, *_predicates([*before[-1:], *after])]
     for word in predicates:

@@ -1,5 +1,6 @@
 """What is counted from the training files: vocabularies, noun genders and a lexical table."""
 
+import itertools
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -55,7 +56,7 @@ def count_lexicon(sentences: Iterable[tuple[Sentence, str]]) -> Lexicon:
         target.update(french)
         determined.update(
             (word, _GENDERED.get(before, EITHER) if style == INFLECTED else EITHER)
-            for before, word in zip(french, french[1:], strict=False)
+            for before, word in itertools.pairwise(french)
             if before in DETERMINERS
         )
         if style == INFLECTED:

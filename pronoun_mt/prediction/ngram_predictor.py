@@ -41,7 +41,7 @@ class NgramPredictor:
             choices = list(map(self._choices, ngram_text.source_pronouns(sentence, labels)))
             for stretch in ngram_text.stretches(sentence, style, self.order):
                 rows += self._search(stretch, [choices[slot] for slot in stretch.slots])
-        return np.array(rows).reshape(-1, len(FRENCH)) * math.log(10)
+        return np.reshape(np.multiply(rows, math.log(10)), (-1, len(FRENCH)))
 
     def _choices(self, pronoun: str) -> list[_Choice]:
         if self.fillers is None:

@@ -79,7 +79,7 @@ class Posteditor:
     def __init__(self, predictor: Predictor, confidence: float = CONFIDENCE) -> None:
         if formats.LEXICON not in predictor.bundle.manifest["files"]:
             raise InputError(
-                f"{predictor.bundle.path} has no lexical table; use a bundle from `train prediction`"
+                f"{predictor.bundle.path} has no lexical table; use one from `train prediction`"
             )
         self.predictor, self.confidence = predictor, confidence
         lexicon = predictor.lexicon

@@ -34,11 +34,11 @@ def prepare_prediction(parallel: Sequence[tuple[Path, Path]], prefix: Path) -> N
             for suffix in (".data", ".lemma.data", ".doc-ids")
         )
         alignments = align(english, french, quick=True)
-        for *pair, document in zip(english, french, alignments, documents, strict=True):
-            line = task_line(*pair)
+        for source, target, links, document in zip(english, french, alignments, documents, strict=True):
+            line = task_line(source, target, links)
             slots += len(line.classes)
             print(line.format(), file=inflected)
-            line = task_line(*pair, subjects_only=True) if line.classes else line
+            line = task_line(source, target, links, subjects_only=True) if line.classes else line
             sentence = replace(line.sentence, target=list(map(lemmatise, line.sentence.target)))
             print(line._replace(sentence=sentence).format(), file=lemmatised)
             print(document, file=ids)

@@ -25,7 +25,7 @@ _NONE_PENALTIES = (0.0, 1.0, 2.0, 3.0, 4.0)
 
 
 def read_validation(data: Path) -> dict[str, list[TaskLine]]:
-    lines = defaultdict(list)
+    lines: dict[str, list[TaskLine]] = defaultdict(list)
     for path in task_data.task_files(data, "valid"):
         lines[task_data.style_of_file(path)] += (
             line._replace(

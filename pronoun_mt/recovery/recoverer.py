@@ -108,7 +108,8 @@ class Recoverer:
         network = self._model.network
         device = network.output.weight.device
         starts = np.cumsum([0, *(passage.slot_count for passage in passages)])
-        results, places = [], []
+        results = []
+        places: list[np.ndarray] = []
         for members in batches(passages, _WORDS_PER_BATCH[device.type]):
             batch = collate([passages[index] for index in members]).to(device)
             with mixed_precision(device):

@@ -14,7 +14,8 @@ PLACEHOLDERS = "\ue000\ue001\ue002\ue003"
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏͰ-ӿぁ-ヿ가-힣"
 _WORD = rf"[{_LETTER}0-9]*(?:[-_.'’/+&][{_LETTER}0-9]+)*"
 VERBATIM = re.compile(
-    rf"{LINK}|(?<![0-9])[0-9]*[{_LETTER}]{_WORD}(?: [{_LETTER}]{_WORD})*|[0-9]{{6,}}|[{PLACEHOLDERS}]"
+    rf"{LINK}|(?<![0-9])[0-9]*[{_LETTER}]{_WORD}(?: [{_LETTER}]{_WORD})*"
+    rf"|[0-9]{{6,}}|[{PLACEHOLDERS}]"
 )
 _PLACEHOLDER = re.compile(f"[{PLACEHOLDERS}]")
 

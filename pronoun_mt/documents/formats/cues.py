@@ -113,7 +113,8 @@ def _timed_cue(lines: list[Line]) -> Cue:
         if timing := TIMING.match(line.text):
             break
     assert timing is not None
-    return Cue(source, start, max(start, len(source.rstrip())), *map(_seconds, timing.groups()))
+    begins, ends = map(_seconds, timing.groups())
+    return Cue(source, start, max(start, len(source.rstrip())), begins, ends)
 
 
 def read_ass_cues(lines: Iterable[Line]) -> Iterator[Cue]:

@@ -27,7 +27,8 @@ def read_json_lines(
             names |= load_object(text)
     # `recover` writes a record for each line, so there an empty one ends a document.
     is_ours = "pronouns" in names
-    found, document = None, None
+    found: Columns | None = None
+    document: object = None
     for number, (text, ending) in enumerate(lines, 1):
         if ends_document(text):
             yield Block(text + ending, opens_document=is_ours or bool(text.strip()))

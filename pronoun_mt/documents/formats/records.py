@@ -9,10 +9,12 @@ from pronoun_mt.documents.formats.columns import Cell
 from pronoun_mt.documents.jsonl import segment_record
 from pronoun_mt.documents.segment import Segment
 
+_NO_CELL = Cell(0, 0, "", ())
+
 
 @dataclass
 class Row(Block):
-    cell: Cell = Cell(0, 0, "", ())
+    cell: Cell = _NO_CELL
     fields: dict[str, Any] = field(default_factory=dict)
 
     def records(self, results: Sequence[Segment]) -> Iterator[dict[str, Any]]:

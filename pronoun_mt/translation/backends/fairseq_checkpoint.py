@@ -70,13 +70,13 @@ class FairseqBackend:
 
 def _subwords(folders: Sequence[Path]) -> tuple[Callable[[str], str], Callable[[str], str]]:
     """SentencePiece, or else jieba's words, with subword-nmt's merges if there are any."""
-    for folder in folders:
-        if model := model_files.sentencepiece_model(folder, "source"):
-            pieces = sentencepiece.SentencePieceProcessor(model_file=str(model))
-            return (
-                lambda text: " ".join(pieces.encode(text, out_type=str)),
-                lambda text: text.replace(" ", "").replace("▁", " "),
-            )
+    models = (model_files.sentencepiece_model(folder, "source") for folder in folders)
+    if model := next(filter(None, models), None):
+        pieces = sentencepiece.SentencePieceProcessor(model_file=str(model))
+        return (
+            lambda text: " ".join(pieces.encode(text, out_type=str)),
+            lambda text: text.replace(" ", "").replace("▁", " "),
+        )
     codes = [
         path for folder in folders for name in ("bpecodes", "code") for path in folder.glob(name)
     ]
