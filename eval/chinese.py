@@ -25,6 +25,7 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--translator")
     arguments = parser.parse_args()
+    cautious = Recoverer.load(arguments.model, for_translation=True)
     recoverer, translator = Recoverer.load(arguments.model), BundleBackend(arguments.translator)
 
     recovery = table("Set", "Precision", "Recall", "Micro F1", "Weighted F1", "Detection F1")
@@ -41,7 +42,8 @@ def main() -> None:
         f1s = (summary.f1 for summary in score.summary.values())
         recovery.append(row(f"`{name}`", score.micro.precision, score.micro.recall, *f1s))
         signatures["recovery"] = score.signature
-        for pronouns, source in {"none": raw, "recovered": ours, "gold": gold}.items():
+        sources = {"none": raw, "recovered": cautious.recover(raw), "gold": gold}
+        for pronouns, source in sources.items():
             output = list(translate_segments(source, translator))
             scores = score_translation([english[i] for i in scored], [output[i] for i in scored])
             estimates = (scores[metric].estimate for metric in ("bleu_lowercase", "bleu", "chrf"))

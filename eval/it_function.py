@@ -49,19 +49,26 @@ def evaluate(
     documents, parsed = [d for d, _ in train], [p for _, p in train]
     ((majority, _),) = Counter(x for d in documents for x in d.labels.values()).most_common(1)
     plain, chained = fit(parsed, verbs, False), fit(parsed, verbs, True)
+    papers = fit(list(map(without_extras, parsed)), verbs, False)
     for split, test in tests.items():
         found = results[split]
         found["majority class"] += [(x, majority) for d, _ in test for x in d.labels.values()]
         found["3-gram"] += trigram_baseline(documents, [d for d, _ in test])
         for name, classifier, oracle in (
-            ("maximum entropy", plain, False),
-            ("+ previous label, predicted", chained, False),
-            ("+ previous label, oracle", chained, True),
+            ("the paper's 16 features", papers, False),
+            ("with our features", plain, False),
+            ("and the previous label, predicted", chained, False),
+            ("and the previous label, oracle", chained, True),
         ):
             for sentence, gold in (item for _, p in test for item in p.sentences):
                 labels = classifier.label(sentence, gold if oracle else None)
                 pairs = zip(sentence, labels, strict=True)
                 found[name] += [(gold[i.position], x) for i, (x, _) in pairs if i.position in gold]
+
+
+def without_extras(parsed: Parsed) -> Parsed:
+    sentences = [([i._replace(extras=[]) for i in its], gold) for its, gold in parsed.sentences]
+    return replace(parsed, sentences=sentences)
 
 
 def split_by_sentence(corpus: Part) -> list[Part]:

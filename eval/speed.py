@@ -4,12 +4,9 @@ Usage: python eval/speed.py DATA [PART ...] [--work WORK] [--repeats N]
 WORK is the zh-en recipe's folder, which the comparison with fairseq-generate needs.
 """
 
-import os
-
-os.environ["OMP_NUM_THREADS"] = "1"
-
 import argparse
 import itertools
+import os
 import re
 import statistics
 import subprocess
@@ -209,6 +206,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
+    os.environ["OMP_NUM_THREADS"] = "1"  # before torch or CTranslate2 is imported
     print(*table("Pair", "Ratio (range)", "Seconds", "Peak MB"), sep="\n")
     with tempfile.TemporaryDirectory() as scratch:
         benchmark = Benchmark(arguments.data, Path(scratch), arguments.work)

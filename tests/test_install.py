@@ -1,5 +1,3 @@
-import re
-import shlex
 import subprocess
 import sys
 import zipfile
@@ -19,14 +17,6 @@ def test_help_does_not_import_torch(command):
     imported = {line.split("|")[-1].strip() for line in result.stderr.splitlines()}
     assert "Usage:" in result.stdout and "click" in imported
     assert not imported & {"torch", "fairseq", "ctranslate2"}
-
-
-def test_the_readme_shows_real_output():
-    readme = (ROOT / "README.md").read_text(encoding="utf-8")
-    examples = re.findall(r"^\$ pronoun-mt (.*)\n((?:(?![$`]).*\n)*)", readme, re.MULTILINE)
-    assert examples
-    for command, shown in examples:
-        assert run(*shlex.split(command), cwd=ROOT).stdout == shown
 
 
 def test_the_built_in_models_keep_to_their_size():

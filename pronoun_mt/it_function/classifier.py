@@ -59,7 +59,7 @@ class ItClassifier:
             previous = label if oracle is None else oracle.get(instance.position)
 
     def features(self, instance: Instance, nada: float, previous: str | None) -> dict[str, float]:
-        features = dict.fromkeys(instance.features, 1.0)
+        features = dict.fromkeys([*instance.features, *instance.extras], 1.0)
         features[f"verbnet={self.verb_subjects.get(instance.head, 'unknown')}"] = 1  # 13
         # Scaled up, so that regularisation doesn't hold them back against the many indicators.
         features["event_subject"] = 10 * self.event_subjects.get(instance.head, 0)  # 15

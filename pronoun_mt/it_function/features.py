@@ -15,6 +15,7 @@ class Instance(NamedTuple):
     features: list[str]  # 1–12 and 14; the rest need a trained model's tables
     head: str  # its lemma, for 13 and 15
     patterns: list[str]  # for 16
+    extras: list[str]  # ours, beyond the paper's
 
 
 def instances(doc: Doc, previous_words: Sequence[str], previous: Doc | None) -> list[Instance]:
@@ -23,21 +24,20 @@ def instances(doc: Doc, previous_words: Sequence[str], previous: Doc | None) -> 
     start = len(words)
     words += [token.lower_ for token in doc] + ["</s>"] * 10
     after_that = previous is not None and any(map(_takes_that, previous))
-    return [
-        Instance(
-            token.i,
-            [
-                *(f"before{n}={words[start + token.i - n]}" for n in (1, 2, 3)),  # 1
-                *(f"after{n}={words[start + token.i + n]}" for n in (1, 2)),  # 2
-                f"previous_that={after_that}",  # 7
-                *_syntax(token),
-            ],
-            token.head.lemma_.lower(),
-            _patterns(words[start + token.i - 2 : start + token.i + 11], token),
-        )
-        for token in doc
-        if token.lower_ == "it"
-    ]
+    after_it = any(word.lower() == "it" for word in previous_words)
+    found = []
+    for it in (token for token in doc if token.lower_ == "it"):
+        at = start + it.i
+        features = [
+            *(f"before{n}={words[at - n]}" for n in (1, 2, 3)),  # 1
+            *(f"after{n}={words[at + n]}" for n in (1, 2)),  # 2
+            f"previous_that={after_that}",  # 7
+            *_syntax(it),
+        ]
+        patterns = _patterns(words[at - 2 : at + 11], it)
+        extras = [*patterns, *_frame(it), f"previous_it={after_it}"]
+        found.append(Instance(it.i, features, it.head.lemma_.lower(), patterns, extras))
+    return found
 
 
 def _syntax(it: Token) -> Iterable[str]:
@@ -64,6 +64,21 @@ def _syntax(it: Token) -> Iterable[str]:
     clauses = [] if predicate is None else [*head.rights, *predicate.rights]
     yield f"cleft={any(c.dep_ in ('xcomp', 'ccomp', 'csubj') for c in clauses)}"  # 11
     yield f"head_lemma={head.lemma_.lower()}"  # 14
+
+
+def _frame(it: Token) -> Iterable[str]:
+    """The shape of the clause after "it", and what it could refer to earlier in the sentence."""
+    head, earlier = it.head, it.doc[max(it.i - 100, 0) : it.i]
+    yield from (f"role={it.dep_}|{head.lemma_.lower()}", f"head_relation={head.dep_}")
+    for child in head.children:
+        if child.i > it.i:
+            yield f"sibling={child.dep_}|{head.lemma_ == 'be'}|{it.dep_}"
+            if child.dep_ in ("prep", "prt", "advmod", "mark", "dobj", "attr", "acomp"):
+                yield f"sibling_lemma={child.lemma_.lower()}"
+    yield f"earlier_nouns={min(3, sum(token.tag_ in ('NN', 'NNP') for token in earlier))}"
+    yield f"earlier_it={any(token.lower_ == 'it' for token in earlier)}"
+    pointing = any(t.lower_ in ("this", "that") and t.dep_ != "det" for t in earlier)
+    yield f"earlier_demonstrative={pointing}"
 
 
 def _takes_that(verb: Token) -> bool:
