@@ -19,12 +19,19 @@ MODEL, BATCH_SIZE = "google-t5/t5-small", 48
 def translate(lines: list[str]) -> list[str]:
     from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
-    tokenizer, model = AutoTokenizer.from_pretrained(MODEL), AutoModelForSeq2SeqLM.from_pretrained(MODEL)
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(MODEL),
+        AutoModelForSeq2SeqLM.from_pretrained(MODEL),
+    )
     by_length, french = sorted(set(filter(None, lines)), key=lambda x: (len(x), x)), {"": ""}
     for start in range(0, len(by_length), BATCH_SIZE):
         batch = by_length[start : start + BATCH_SIZE]
-        prompts = tokenizer([f"translate English to French: {x}" for x in batch], return_tensors="pt", padding=True)
-        output = model.generate(**prompts, num_beams=1, max_new_tokens=2 * prompts["input_ids"].size(1))
+        prompts = tokenizer(
+            [f"translate English to French: {x}" for x in batch], return_tensors="pt", padding=True
+        )
+        output = model.generate(
+            **prompts, num_beams=1, max_new_tokens=2 * prompts["input_ids"].size(1)
+        )
         french |= zip(batch, tokenizer.batch_decode(output, skip_special_tokens=True), strict=True)
     return [french[line] for line in lines]
 
@@ -45,7 +52,9 @@ def main(data: Path, work: Path) -> None:
         if result.edits:
             print(*french[max(index - 2, 0) : index], sep="\n")
             print(f"English: {english[index]}\n- {result.text}\n+ {result.edited}\n")
-    edits, suggestions = (sum(len(getattr(r, kind)) for r in results) for kind in ("edits", "suggestions"))
+    edits, suggestions = (
+        sum(len(getattr(r, kind)) for r in results) for kind in ("edits", "suggestions")
+    )
     print(f"{sum(map(bool, english))} lines, {edits} edits, {suggestions} suggestions")
 
 

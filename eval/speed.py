@@ -50,7 +50,9 @@ def timed(function: Callable[[], object]) -> Cost:
 
 
 def process(*command: object) -> Cost:
-    result = subprocess.run([sys.executable, "-c", _METER, *map(str, command)], capture_output=True, text=True)
+    result = subprocess.run(
+        [sys.executable, "-c", _METER, *map(str, command)], capture_output=True, text=True
+    )
     if result.returncode:
         sys.exit(result.stderr)
     return Cost(*map(float, result.stdout.split()))
@@ -74,10 +76,14 @@ class Benchmark:
             for member in archive:
                 path, file = Path(member.name), archive.extractfile(member)
                 if file and path.suffix[1:] in sides:
-                    sides[path.suffix[1:]][path.stem] = file.read().decode().rstrip("\n").split("\n")
+                    sides[path.suffix[1:]][path.stem] = (
+                        file.read().decode().rstrip("\n").split("\n")
+                    )
         names = sorted(sides["zh"])
         return {
-            language: list(itertools.islice((x for name in names for x in [*texts[name], ""]), 100_000))
+            language: list(
+                itertools.islice((x for name in names for x in [*texts[name], ""]), 100_000)
+            )
             for language, texts in sides.items()
         }
 
@@ -93,22 +99,35 @@ class Benchmark:
 
         recoverer = Recoverer.load(device="cpu")
         encode = recoverer._model.vocabulary.encode
-        lines = [Utterance(encode(u.words), None, True) for x in self.episodes["zh"][:4000] if x for u in utterances(x)]
+        lines = [
+            Utterance(encode(u.words), None, True)
+            for x in self.episodes["zh"][:4000]
+            if x
+            for u in utterances(x)
+        ]
         apart = [
             passage
             for index in range(len(lines))
             for passage in cut_passages(
-                [lines[i]._replace(scored=i == index) for i in range(max(index - BEFORE, 0), min(index + AFTER + 1, len(lines)))]
+                [
+                    lines[i]._replace(scored=i == index)
+                    for i in range(max(index - BEFORE, 0), min(index + AFTER + 1, len(lines)))
+                ]
             )
         ]
-        first, second = (partial(timed, partial(recoverer._score, x)) for x in (apart, list(cut_passages(lines))))
+        first, second = (
+            partial(timed, partial(recoverer._score, x)) for x in (apart, list(cut_passages(lines)))
+        )
         yield "NDPR, 4,000 lines: context encoded for each sentence : once", first, second
 
     def translator(self) -> Iterator[Comparison]:
         from pronoun_mt import Recoverer, Translator
 
         lines = self.episodes["zh"][:4000]
-        translator, recoverer = Translator.load(recover=False, device="cpu"), Recoverer.load(device="cpu")
+        translator, recoverer = (
+            Translator.load(recover=False, device="cpu"),
+            Recoverer.load(device="cpu"),
+        )
         yield (
             "4,000 lines: translating : recovering",
             lambda: timed(lambda: translator.translate(lines)),
@@ -123,34 +142,53 @@ class Benchmark:
             print("fairseq: left out, as it needs --work", file=sys.stderr)
             return
         backend = BundleBackend(self.work / "zh-en", "cpu")
-        lines = [x for x in read_labelled(self.data / "zh/mzprt/subtitles.dev.zh") if x.text != "[doc]"]
-        command = f"""-m fairseq_cli.generate {self.work}/translation-data --user-dir {USER_DIR} --cpu
-            --task pronoun_aware_translation --path {self.work}/zh-en.checkpoints/checkpoint_best.pt
-            --gen-subset valid --beam {backend._beam_size} --batch-size 64 --quiet --num-workers 0"""
+        lines = [
+            x for x in read_labelled(self.data / "zh/mzprt/subtitles.dev.zh") if x.text != "[doc]"
+        ]
+        command = f"""-m fairseq_cli.generate {self.work}/translation-data --user-dir {USER_DIR}
+            --path {self.work}/zh-en.checkpoints/checkpoint_best.pt --cpu --quiet --num-workers 0
+            --task pronoun_aware_translation --gen-subset valid --batch-size 64
+            --beam {backend._beam_size}"""
 
         def generate() -> Cost:
-            result = subprocess.run([sys.executable, *command.split()], capture_output=True, text=True, check=True)
+            result = subprocess.run(
+                [sys.executable, *command.split()], capture_output=True, text=True, check=True
+            )
             (rate,) = re.findall(r"([\d.]+) sentences/s", result.stdout + result.stderr)
             return Cost(len(lines) / float(rate))
 
-        yield "Decoding `subtitles.dev`: `fairseq-generate` : ours", generate, lambda: timed(lambda: backend.translate(lines))
+        yield (
+            "Decoding `subtitles.dev`: `fairseq-generate` : ours",
+            generate,
+            lambda: timed(lambda: backend.translate(lines)),
+        )
 
     def start(self) -> Iterator[Comparison]:
         bare = partial(process, sys.executable, "-c", "import torch")
-        yield "`recover` on one line : `import torch`", ours("recover", self.file("one", ["不知道"])), bare
+        yield (
+            "`recover` on one line : `import torch`",
+            ours("recover", self.file("one", ["不知道"])),
+            bare,
+        )
 
     def jobs(self) -> Iterator[Comparison]:
         for command, count in (("recover", 100_000), ("translate", 15_000)):
             path = self.file(f"jobs-{count}", self.episodes["zh"][:count])
             one, two = (self.scratch / f"{command}-{jobs}" for jobs in (1, 2))
-            yield f"`{command}`, {count:,} lines: one process : `--jobs 2`", ours(command, path, "-o", one), ours(command, path, "--jobs", 2, "-o", two)
+            yield (
+                f"`{command}`, {count:,} lines: one process : `--jobs 2`",
+                ours(command, path, "-o", one),
+                ours(command, path, "--jobs", 2, "-o", two),
+            )
             if one.read_bytes() != two.read_bytes():
                 sys.exit(f"{command} --jobs 2 gave another output")
 
     def scaling(self) -> Iterator[Comparison]:
         text = self.episodes["zh"]
         for name, lines in (("many documents", text), ("one document", [x or "好" for x in text])):
-            large, small = (ours("recover", self.file(str(n), lines[:n])) for n in (100_000, 10_000))
+            large, small = (
+                ours("recover", self.file(str(n), lines[:n])) for n in (100_000, 10_000)
+            )
             yield f"`recover`, {name}: 100,000 lines : 10,000", large, small
         large, small = (ours("translate", self.file(str(n), text[:n])) for n in (20_000, 2_000))
         yield "`translate`: 20,000 lines : 2,000", large, small
@@ -160,18 +198,43 @@ class Benchmark:
         rows = [line.split("\t") for line in talks]
         english = [columns[2] for columns in rows]
         french = [re.sub(r"REPLACE_\d+", "il", columns[3]) for columns in rows]
-        tagged, reference = (list(read_texts(self.data / f"zh/mzprt/subtitles.dev.{x}")) for x in ("zh", "en"))
+        tagged, reference = (
+            list(read_texts(self.data / f"zh/mzprt/subtitles.dev.{x}")) for x in ("zh", "en")
+        )
 
         def commands(times: int) -> dict[str, list[object]]:
             def file(name: str, lines: list[str]) -> Path:
                 return self.file(f"{name}-{times}", lines * times)
 
-            pair = [self.file(f"{x}-{times}", self.episodes[x][: 10_000 * times]) for x in ("zh", "en")]
-            gold, valid, task = file("tagged", tagged), self.file("valid", tagged), file("task", talks)
-            parallel, output = [file("english", english), file("french", french)], ["-o", self.scratch / f"out-{times}"]
+            pair = [
+                self.file(f"{x}-{times}", self.episodes[x][: 10_000 * times]) for x in ("zh", "en")
+            ]
+            gold, valid, task = (
+                file("tagged", tagged),
+                self.file("valid", tagged),
+                file("task", talks),
+            )
+            parallel, output = (
+                [file("english", english), file("french", french)],
+                ["-o", self.scratch / f"out-{times}"],
+            )
             return {
-                "prepare recovery": ["--parallel", *pair, "--valid", valid, "-o", self.scratch / "labels"],
-                "prepare translation": ["--parallel", *pair, "--valid", *pair, "-o", self.scratch / "pieces"],
+                "prepare recovery": [
+                    "--parallel",
+                    *pair,
+                    "--valid",
+                    valid,
+                    "-o",
+                    self.scratch / "labels",
+                ],
+                "prepare translation": [
+                    "--parallel",
+                    *pair,
+                    "--valid",
+                    *pair,
+                    "-o",
+                    self.scratch / "pieces",
+                ],
                 "prepare prediction": ["--parallel", *parallel, *output],
                 "predict": [task],
                 "postedit": [*parallel],
@@ -182,7 +245,11 @@ class Benchmark:
 
         large, small = commands(10), commands(1)
         for name in large:
-            yield f"`{name}`: ten times the input : once", ours(*name.split(), *large[name]), ours(*name.split(), *small[name])
+            yield (
+                f"`{name}`: ten times the input : once",
+                ours(*name.split(), *large[name]),
+                ours(*name.split(), *small[name]),
+            )
 
 
 PARTS = ("network", "translator", "fairseq", "start", "jobs", "scaling", "others")
@@ -193,10 +260,17 @@ def compare(name: str, first: Trial, second: Trial, repeats: int) -> str:
     pairs = [(first(), second()) for _ in range(repeats)]
     ratios = [one.seconds / other.seconds for one, other in pairs]
     sides = list(zip(*pairs, strict=True))
-    seconds = " : ".join(f"{statistics.median(cost.seconds for cost in side):.2f}" for side in sides)
+    seconds = " : ".join(
+        f"{statistics.median(cost.seconds for cost in side):.2f}" for side in sides
+    )
     peaks = [max(cost.megabytes or 0 for cost in side) for side in sides]
     memory = " : ".join(f"{peak:.0f}" for peak in peaks if peak)
-    return row(name, f"{statistics.median(ratios):.2f} ({min(ratios):.2f}–{max(ratios):.2f})", seconds, memory)
+    return row(
+        name,
+        f"{statistics.median(ratios):.2f} ({min(ratios):.2f}–{max(ratios):.2f})",
+        seconds,
+        memory,
+    )
 
 
 def main() -> None:

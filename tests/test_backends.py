@@ -213,8 +213,14 @@ def marian(pieces, tmp_path_factory):
     }
     pad = len(words) - 1
     config = transformers.MarianConfig(
-        vocab_size=len(words), d_model=32, dropout=0.0, pad_token_id=pad, decoder_start_token_id=pad,
-        scale_embedding=True, init_std=0.1, **sizes,
+        vocab_size=len(words),
+        d_model=32,
+        dropout=0.0,
+        pad_token_id=pad,
+        decoder_start_token_id=pad,
+        scale_embedding=True,
+        init_std=0.1,
+        **sizes,
     )
     network = transformers.MarianMTModel(config)
     chinese, english = map(list, zip(*PAIRS, strict=True))

@@ -166,7 +166,11 @@ def test_other_fields_pass_through(save):
     assert record["x"] == {"content": "别动"} and record["recovered"] == "我不知道\n我再说吧"
     table = process(save("a.csv", samples.CSV), saying('Well, "yes"'), True, bilingual=True)
     assert next(csv.DictReader(io.StringIO(table))) == {
-        "id": "1", "Speaker": "小明", "Text": "吃饭了吗？", "note": "别,动", "translation": 'Well, "yes"'
+        "id": "1",
+        "Speaker": "小明",
+        "Text": "吃饭了吗？",
+        "note": "别,动",
+        "translation": 'Well, "yes"',
     }
 
 

@@ -63,7 +63,9 @@ def _label(
     docs = dict(zip(needed, parse(needed), strict=True))
     for previous, words in pairs:
         doc = docs.get(tuple(words))
-        found: list[Instance] = [] if doc is None else instances(doc, previous, docs.get(tuple(previous)))
+        found: list[Instance] = (
+            [] if doc is None else instances(doc, previous, docs.get(tuple(previous)))
+        )
         yield dict(zip((i.position for i in found), classifier.label(found), strict=True))
 
 

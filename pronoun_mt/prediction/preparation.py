@@ -34,7 +34,9 @@ def prepare_prediction(parallel: Sequence[tuple[Path, Path]], prefix: Path) -> N
             for suffix in (".data", ".lemma.data", ".doc-ids")
         )
         alignments = align(english, french, quick=True)
-        for source, target, links, document in zip(english, french, alignments, documents, strict=True):
+        for source, target, links, document in zip(
+            english, french, alignments, documents, strict=True
+        ):
             line = task_line(source, target, links)
             slots += len(line.classes)
             print(line.format(), file=inflected)
