@@ -285,8 +285,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         benchmark = Benchmark(arguments.data, Path(scratch), arguments.work)
         for part in arguments.parts:
-            for comparison in getattr(benchmark, part)():
-                print(compare(*comparison, arguments.repeats), flush=True)
+            for name, first, second in getattr(benchmark, part)():
+                print(compare(name, first, second, arguments.repeats), flush=True)
 
 
 if __name__ == "__main__":
