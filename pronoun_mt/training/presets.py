@@ -55,9 +55,9 @@ TRANSLATION = Preset(
     """,
     # A CPU gets through the data about once, so there is nothing for dropout to prevent.
     cpu=Size(
-        3400,
+        3800,
         """
-        --encoder-layers 3 --decoder-layers 2 --encoder-embed-dim 256 --encoder-ffn-embed-dim 1024
+        --encoder-layers 3 --decoder-layers 2 --encoder-embed-dim 192 --encoder-ffn-embed-dim 768
         --encoder-attention-heads 4 --decoder-attention-heads 4 --dropout 0
         --lr 3e-3 --weight-decay 0.03 --max-tokens 1500 --update-freq 3
         """,
