@@ -22,13 +22,18 @@ from pronoun_mt.prediction.slots import SOURCE_PRONOUNS
 from pronoun_mt.prediction.tokenisation import ENGLISH, FRENCH, tokenise
 
 # The new pronoun's share of the probability that it and the old one have between them.
-CONFIDENCE = 0.85
+CONFIDENCE = 0.95
 MAX_TOKENS = 1000
 _SUGGESTION = 0.7
 _PRIOR_WEIGHT = 0.5
 _MIN_PROBABILITY = 0.1
 _LINES_AT_ONCE = 1000
 _INVERTED = re.compile(r"(.+?)(?:-t)?-(ils?|elles?)", re.IGNORECASE)
+# Task files hide these behind placeholders, so the table that was counted from them has none.
+_PRONOUN_TRANSLATIONS = {
+    "it": {"il": 0.5, "elle": 0.5, "c'": 0.5, "ça": 0.4, "cela": 0.4, "ce": 0.2},
+    "they": {"ils": 0.8, "elles": 0.8, "on": 0.2, "c'": 0.1, "ce": 0.1},
+}
 _PEOPLE = {"il": ("he",), "elle": ("she", "her")}
 
 
@@ -83,7 +88,7 @@ class Posteditor:
             )
         self.predictor, self.confidence = predictor, confidence
         lexicon = predictor.lexicon
-        self.table = lexicon.translations
+        self.table = lexicon.translations | _PRONOUN_TRANSLATIONS
         self.vocabulary = {*lexicon.target, *(word for row in self.table.values() for word in row)}
 
     def postedit(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Postedited]:
