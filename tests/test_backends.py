@@ -99,7 +99,7 @@ def stock(pieces, tmp_path_factory):
     options = """--arch transformer --encoder-layers 1 --decoder-layers 1 --encoder-embed-dim 32
         --encoder-ffn-embed-dim 64 --dropout 0 --optimizer adam --lr 0.005 --batch-size 12
         --max-update 150 --disable-validation --save-interval 15 --no-epoch-checkpoints
-        --cpu --num-workers 0 --data-buffer-size 0"""
+        --cpu --num-workers 0 --data-buffer-size 0 --dataset-impl raw"""
     fairseq("train", folder, "--save-dir", folder, *options.split())
     return folder
 
@@ -115,7 +115,8 @@ def test_a_checkpoint_that_would_run_code_is_refused(tmp_path):
 
     torch.save({"cfg": Payload()}, tmp_path / "model.pt")
     source = write(tmp_path / "zh", SOURCE)
-    assert "was not loaded" in refusal("translate", source, "--translator", tmp_path / "model.pt")
+    options = ["--translator", tmp_path / "model.pt", "-o", tmp_path / "out"]
+    assert "was not loaded" in refusal("translate", source, *options)
     assert not (tmp_path / "ran").exists()
 
 
@@ -247,13 +248,11 @@ def test_a_ctranslate2_folder(marian, tmp_path):
 
     folder = tmp_path / "converted"
     TransformersConverter(str(marian)).convert(str(folder))
-    assert "copy source.spm" in refusal(
-        "translate", write(tmp_path / "zh", SOURCE), "--translator", folder
-    )
+    command = ["translate", write(tmp_path / "zh", SOURCE), "--translator", folder]
+    command += ["-o", tmp_path / "out"]
+    assert "copy source.spm" in refusal(*command)
     for name in ("source.spm", "target.spm"):
         shutil.copy(marian / name, folder)
     assert_recovery_reaches(folder, tmp_path)
     os.truncate(folder / "model.bin", 100)
-    assert "can't load the translator" in refusal(
-        "translate", tmp_path / "zh", "--translator", folder
-    )
+    assert "can't load the translator" in refusal(*command)

@@ -78,7 +78,6 @@ def largest(bundle):
     [
         (lambda bundle: os.truncate(largest(bundle), 1000), "doesn't match its checksum"),
         (lambda bundle: largest(bundle).unlink(), "is missing"),
-        (lambda bundle: (bundle / "manifest.json").unlink(), "has no manifest.json"),
         (lambda bundle: (bundle / "manifest.json").write_text("{"), "not valid JSON"),
         (lambda bundle: (bundle / "manifest.json").write_text("[]"), "needs a kind"),
         (edit_manifest(settings={}), "is damaged: no '"),
@@ -94,8 +93,13 @@ def test_a_damaged_bundle(tmp_path, command, option, name, damage, cause):
     assert cause in refusal(command, CHAT, option, bundle, "-o", tmp_path / "out")
 
 
-def test_the_wrong_kind_of_bundle():
-    message = refusal("recover", CHAT, "--model", "zh-en")
+@pytest.mark.parametrize(("command", "option"), [model[:2] for model in MODELS])
+def test_a_folder_that_is_no_bundle(tmp_path, command, option):
+    assert "has no manifest.json" in refusal(command, CHAT, option, tmp_path, "-o", tmp_path / "o")
+
+
+def test_the_wrong_kind_of_bundle(tmp_path):
+    message = refusal("recover", CHAT, "--model", "zh-en", "-o", tmp_path / "out")
     assert 'is of kind "translation", and "recovery" is needed' in message
 
 

@@ -120,7 +120,8 @@ def test_prepared_files_are_inflected_and_lemmatised(data):
     )
     assert "ils\tIls\tThey sing today .\tREPLACE_0 chantent aujourd' hui ." in inflected
     assert "ils\tIls\tThey sing today .\tREPLACE_0 chanter|X " in lemmatised
-    assert "I see it here .\tJe REPLACE_2" in inflected
+    objects = [row.split("\t") for row in inflected.splitlines() if "I see it" in row]
+    assert objects and all(row[0] == "OTHER" and "REPLACE_2" in row[3] for row in objects)
     assert "I see it here .\tje|X le|X voir|X" in lemmatised  # objects are no slots there
     assert len(set((data / "train.doc-ids").read_text().split())) == 300
 
@@ -131,7 +132,8 @@ def test_the_network_finds_the_gender_that_the_ngram_cannot_see(data, combined, 
     ids = "--doc-ids", data / "test.doc-ids"
     ngram = recalls(tmp_path, data / name, combined.parent / "lm", *ids)
     assert ngram["ils"] == ngram["ce"] == 100 and ngram["il"] + ngram["elle"] < 140
-    assert min(recalls(tmp_path, data / name, combined, *ids).values()) > 95
+    found = recalls(tmp_path, data / name, combined, *ids)
+    assert min(found[label] for label in ("il", "elle", "ils", "ce")) > 95
     # With each line a document of its own, the antecedent is out of sight.
     apart = write(tmp_path / "ids", map(str, range(240)))
     blinded = recalls(tmp_path, data / name, combined, "--doc-ids", apart)

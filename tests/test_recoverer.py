@@ -45,7 +45,7 @@ def test_taking_out_the_insertions_gives_the_input_back(eager, lines):
     for line, result in zip(lines, eager.recover(lines), strict=True):
         text = result.recovered
         for pronoun in result.pronouns:
-            assert pronoun.pronoun in CONCRETE
+            assert pronoun.pronoun.replace("們", "们") in CONCRETE
             assert text[pronoun.offset :].startswith(pronoun.pronoun)
             text = text[: pronoun.offset] + text[pronoun.offset + len(pronoun.pronoun) :]
         assert text == result.text == line

@@ -72,13 +72,13 @@ def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("recovery")
     data = prepare(folder)
     train(data, folder / "bundle", 20)
-    return folder, train(data, folder / "bundle", 120)
+    return folder, train(data, folder / "bundle", 250)
 
 
 def test_training_resumes_and_keeps_stdout_clean(trained):
     folder, result = trained
     assert "Loaded checkpoint" in result.stderr and "@ 20 updates" in result.stderr
-    assert load_checkpoint(folder / "bundle.checkpoints/checkpoint_last.pt").updates == 120
+    assert load_checkpoint(folder / "bundle.checkpoints/checkpoint_last.pt").updates == 250
     assert result.stdout == ""
 
 
@@ -89,7 +89,7 @@ def test_ndpr_learns_a_pronoun_from_an_earlier_utterance(trained):
 
 
 def test_it_cannot_learn_that_without_the_context(tmp_path):
-    train(prepare(tmp_path, context=False), tmp_path / "bundle", 120)
+    train(prepare(tmp_path, context=False), tmp_path / "bundle", 250)
     assert 0.2 < accuracy(tmp_path / "bundle", context=False) < 0.5  # chance is a third
 
 

@@ -12,6 +12,10 @@ from safetensors.torch import save
 
 from pronoun_mt.errors import InputError
 
+# fairseq stores its arguments in every checkpoint. Allowed for good, since leaving a
+# `safe_globals` block would also take back what the user-dir allows.
+torch.serialization.add_safe_globals([argparse.Namespace])
+
 
 @dataclass(frozen=True)
 class Checkpoint:
@@ -31,8 +35,7 @@ class Checkpoint:
 def load_checkpoint(path: Path) -> Checkpoint:
     with path.open("rb") as stream:
         try:
-            with torch.serialization.safe_globals([argparse.Namespace]):
-                state = torch.load(stream, map_location="cpu", weights_only=True)
+            state = torch.load(stream, map_location="cpu", weights_only=True)
             # Before 2021 fairseq kept all its options together, as "args".
             config = state.get("cfg") or {"task": state["args"], "model": state["args"]}
             task, model = (

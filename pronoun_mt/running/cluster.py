@@ -92,6 +92,8 @@ def _digest(path: Path) -> str:
 @contextmanager
 def _connection(address: str | None, jobs: int | None) -> Iterator[Any]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+    # Otherwise Ray's core may warn of a restart hazard, which arguments that we hold don't have.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     import ray
     import ray.data
 

@@ -52,7 +52,7 @@ class FairseqBackend:
         from fairseq.checkpoint_utils import load_model_ensemble_and_task
         from fairseq.hub_utils import GeneratorHubInterface
 
-        with model_files.loading(path), torch.serialization.safe_globals([argparse.Namespace]):
+        with model_files.loading(path):
             overrides = {"data": str(data)}
             models, config, task = load_model_ensemble_and_task([str(path)], overrides)
             config.bpe = config.tokenizer = None
