@@ -148,7 +148,7 @@ class Benchmark:
         command = f"""-m fairseq_cli.generate {self.work}/translation-data --user-dir {USER_DIR}
             --path {self.work}/zh-en.checkpoints/checkpoint_best.pt --cpu --quiet --num-workers 0
             --task pronoun_aware_translation --gen-subset valid --batch-size 64
-            --beam {backend._beam_size}"""
+            --required-batch-size-multiple 1 --beam {backend._beam_size}"""
 
         def generate() -> Cost:
             result = subprocess.run(

@@ -139,6 +139,7 @@ def test_fairseq_interactive_recovers_for_a_stock_ensemble(stock):
         stock / "spm.model",
         "--tokenizer",
         "moses",
+        *("--source-lang", "zh", "--target-lang", "en"),
     ]
     output = interactive(stock, SOURCE, "--path", f"{checkpoint}:{checkpoint}", *options)
     assert rows(output, "D")[::2] == RECOVERED[::2]
@@ -182,7 +183,7 @@ def test_fairseq_generate_reads_recovered_data(stock, tmp_path):
         invoke("user-dir").output.strip(),
         "--post-process",
         "sentencepiece",
-        "--cpu",
+        *("--dataset-impl", "raw", "--required-batch-size-multiple", 1, "--cpu"),
     ]
     output = fairseq(
         "generate",

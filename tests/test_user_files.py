@@ -57,10 +57,16 @@ def test_traditional_text_gets_the_same_pronouns_in_its_own_script(tmp_path, enc
     assert pronouns(tmp_path, tmp_path / "t", *options) == json.loads(expected.replace("们", "們"))
 
 
+def test_lines_that_end_in_cr_alone_are_not_taken_for_one(tmp_path):
+    (tmp_path / "a").write_bytes("不知道\r走吧\r".encode())
+    assert "end in CR alone" in refusal("recover", tmp_path / "a", "-o", tmp_path / "out")
+
+
 def test_the_encoding_can_be_given(tmp_path):
     (tmp_path / "a").write_bytes("不知道".encode("utf-16-be"))
     assert output_of(tmp_path, "recover", tmp_path / "a", "--encoding", "UTF-16BE") == "我不知道"
-    assert "line 1: not valid ascii" in refusal("recover", CHAT, "--encoding", "ascii")
+    message = refusal("recover", CHAT, "--encoding", "ascii", "-o", tmp_path / "out")
+    assert "line 1: not valid ascii" in message
     for name in ("klingon", "hex"):
         assert invoke("recover", CHAT, "--encoding", name).exit_code == 2
 
@@ -97,16 +103,10 @@ def test_a_woman_of_the_cast_stays_a_woman(tmp_path):
     assert english[0].endswith("True")
     assert english[11].startswith("He lost his") and english[-1].startswith("She lost her")
 
-    def third_person(*options):
-        found = pronouns(tmp_path, story, "--threshold", "0.02", *options)[11:]
-        return {p["pronoun"][0] for line in found for p in line if p["pronoun"] in ("他", "她")}
-
-    story = write(
-        tmp_path / "b",
-        ["李娜昨天来过", *filler, "被捕了", "死于心脏病", "承认了罪行", "杀了两个人"],
-    )
-    assert "他" in third_person()
-    assert third_person("--cast", cast) == {"她"}
+    # The recoverer doesn't know the name, and takes her for the man mentioned before.
+    story = write(tmp_path / "b", ["他走了", "李娜是医生", "是个好人"])
+    assert output_of(tmp_path, "recover", story).endswith("他是个好人\n")
+    assert output_of(tmp_path, "recover", story, "--cast", cast).endswith("她是个好人\n")
 
 
 @pytest.mark.parametrize(
@@ -123,6 +123,11 @@ def test_a_woman_of_the_cast_stays_a_woman(tmp_path):
 def test_who_a_line_is_about(tmp_path, lines, expected):
     cast = read_cast(write(tmp_path / "cast", ["# 主角", "李娜\t女", "", "张伟：male"]))
     assert list(cast.referents(map(Segment, lines)))[-1] == expected
+
+
+def test_a_cast_may_give_the_english_first(tmp_path):
+    cast = read_cast(write(tmp_path / "cast", ["english,gender,name", "Li Na,f,李娜"]))
+    assert (cast.genders, cast.spellings) == ({"李娜": "她"}, {"李娜": "Li Na"})
 
 
 def test_a_bad_cast(tmp_path):

@@ -20,7 +20,7 @@ from pronoun_mt.cli import options
 )
 @click.option(
     "--previous-label/--no-previous-label",
-    default=True,
+    default=False,
     show_default=True,
     help='Use the label of the "it" before, in the same sentence.',
 )

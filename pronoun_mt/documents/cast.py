@@ -94,10 +94,12 @@ def read_cast(path: Path) -> Cast:
             if is_header or line.lstrip().startswith("#") or not re.search(r"\w", line):
                 continue
             raise InputError(f"{place}: expected a name and a gender, such as 李娜,f or 张伟,男")
-        for name in simplify(row[1]).split("/"):
-            gender = _GENDERS[row[2].lower()]
+        names, gender, spelling = row[1], _GENDERS[row[2].lower()], row[3] or ""
+        if has_chinese(spelling) and not has_chinese(names):
+            names, spelling = spelling, names
+        for name in simplify(names).split("/"):
             if name.strip() and genders.setdefault(name.strip(), gender) != gender:
                 raise InputError(f"{place}: {name} was given the other gender above")
-            if name.strip() and row[3]:
-                spellings[name.strip()] = row[3]
+            if name.strip() and spelling:
+                spellings[name.strip()] = spelling
     return Cast(genders, spellings)

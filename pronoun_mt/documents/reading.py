@@ -78,6 +78,8 @@ def read_lines(
             while line := stream.readline(MAX_LINE_LENGTH + 2):
                 line.encode()
                 text, ending = _line(line.removeprefix("\ufeff") if number == 1 else line)
+                if number == 1 and not ending and "\r" in text.rstrip("\r"):
+                    raise InputError(f"{name}: its lines end in CR alone; save it with LF or CRLF")
                 if len(text) > MAX_LINE_LENGTH:
                     raise InputError(
                         f"{name}, line {number}: longer than {MAX_LINE_LENGTH:,} characters"

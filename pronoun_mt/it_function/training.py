@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 _FOLDS = 5
 _INVERSE_REGULARISATION = 0.1
 _SUBJECT_SMOOTHING = 10
+# At 1, every class weighs the same, and the rare ones are predicted too often. Chosen on GUM.
+_BALANCE = 0.6
 
 
 @dataclass
@@ -90,12 +92,12 @@ def fit(
         for fold, i, previous, _ in examples
     ]
     labels = [IT_LABELS.index(label) for *_, label in examples]
-    classifier.weights = _maximum_entropy(features, labels, len(IT_LABELS))
+    classifier.weights = _maximum_entropy(features, labels, len(IT_LABELS), _BALANCE)
     return classifier
 
 
 def _maximum_entropy(
-    rows: Sequence[Mapping[str, float]], labels: Sequence[int], classes: int
+    rows: Sequence[Mapping[str, float]], labels: Sequence[int], classes: int, balance: float = 1
 ) -> model.Weights:
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import LogisticRegression
@@ -105,7 +107,8 @@ def _maximum_entropy(
     if len(set(labels)) < classes or not any(rows):  # a fold of a very small corpus
         return {model.BIAS: [0.0] * classes}
     vectoriser = DictVectorizer()
-    fitted = LogisticRegression(C=_INVERSE_REGULARISATION, class_weight="balanced", max_iter=500)
+    weights = {x: (len(labels) / classes / n) ** balance for x, n in Counter(labels).items()}
+    fitted = LogisticRegression(C=_INVERSE_REGULARISATION, class_weight=weights, max_iter=500)
     fitted.fit(vectoriser.fit_transform(rows), labels)
     table = np.vstack([fitted.coef_.T, fitted.intercept_])
     table = np.hstack([0 * table, table]) if classes == 2 else table

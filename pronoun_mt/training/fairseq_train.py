@@ -14,11 +14,12 @@ from pronoun_mt.training.presets import Preset
 USER_DIR = Path(__file__).resolve().parents[2] / "fairseq_plugins"
 
 # With a data buffer, fairseq leaves a thread running, which can abort the process as it exits.
+# With a batch size multiple, fairseq-fixed drops the last batch, even in validation.
 _SHARED_OPTIONS = """
     --optimizer pronoun_mt_muon --lr-scheduler polynomial_decay --clip-norm 1
     --save-interval-updates 250 --keep-interval-updates 3 --no-epoch-checkpoints
     --skip-invalid-size-inputs-valid-test --num-workers 0 --log-format simple --log-interval 50
-    --data-buffer-size 0
+    --data-buffer-size 0 --required-batch-size-multiple 1
 """
 # glibc otherwise returns each large tensor to the kernel, and faults it in again the next step.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 31), "MALLOC_TRIM_THRESHOLD_": str(1 << 31)}

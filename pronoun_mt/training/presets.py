@@ -24,7 +24,7 @@ class Preset:
 
 
 _NDPR = """
-    --arch ndpr --criterion dropped_pronoun_cross_entropy --required-batch-size-multiple 1
+    --arch ndpr --criterion dropped_pronoun_cross_entropy
     --best-checkpoint-metric f_score --maximize-best-checkpoint-metric
 """
 RECOVERY = Preset(
@@ -55,7 +55,7 @@ TRANSLATION = Preset(
     """,
     # A CPU gets through the data about once, so there is nothing for dropout to prevent.
     cpu=Size(
-        3800,
+        3200,
         """
         --encoder-layers 3 --decoder-layers 2 --encoder-embed-dim 192 --encoder-ffn-embed-dim 768
         --encoder-attention-heads 4 --decoder-attention-heads 4 --dropout 0
