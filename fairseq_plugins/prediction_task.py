@@ -55,6 +55,8 @@ class _Slots(FairseqDataset):
 
 @register_task("pronoun_prediction", dataclass=PredictionConfig)
 class PredictionTask(MixedPrecisionTask):
+    target_dictionary = None  # upstream fairseq's default raises
+
     def __init__(self, cfg: PredictionConfig) -> None:
         super().__init__(cfg)
         if (Path(cfg.data) / MANIFEST).exists():  # `train prediction` encodes once, and keeps it

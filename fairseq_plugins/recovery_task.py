@@ -31,6 +31,8 @@ class RecoveryConfig(FairseqDataclass):
 
 @register_task("dropped_pronoun_recovery", dataclass=RecoveryConfig)
 class RecoveryTask(MixedPrecisionTask):
+    target_dictionary = None  # upstream fairseq's default raises
+
     def __init__(self, cfg: RecoveryConfig) -> None:
         super().__init__(cfg)
         self.data = open_folder(Path(cfg.data), DATA_KIND)

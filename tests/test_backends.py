@@ -99,7 +99,7 @@ def stock(pieces, tmp_path_factory):
     options = """--arch transformer --encoder-layers 1 --decoder-layers 1 --encoder-embed-dim 32
         --encoder-ffn-embed-dim 64 --dropout 0 --optimizer adam --lr 0.005 --batch-size 12
         --max-update 150 --disable-validation --save-interval 15 --no-epoch-checkpoints
-        --cpu --num-workers 0 --data-buffer-size 0 --dataset-impl raw"""
+        --valid-subset train --cpu --num-workers 0 --data-buffer-size 0 --dataset-impl raw"""
     fairseq("train", folder, "--save-dir", folder, *options.split())
     return folder
 

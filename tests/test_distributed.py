@@ -77,7 +77,7 @@ def test_two_processes_validate_as_one_does(tmp_path, task):
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
-    together = f"""--lr 0.02 --max-epoch 8 --validate-interval 8 --save-interval 8
+    together = f"""--lr 0.02 --clip-norm 1 --max-epoch 16 --validate-interval 16 --save-interval 16
         --distributed-world-size 2 --distributed-backend gloo
         --ddp-backend legacy_ddp --distributed-no-spawn --distributed-init-method tcp://127.0.0.1:{port}"""
     capture = {

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 import samples
 from helpers import lines as any_line
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from pronoun_mt import InputError, Pronoun
@@ -272,6 +272,7 @@ WRITERS = {
 @given(rows)
 def test_recovery_only_inserts(save, name, rows):
     text, reading = WRITERS[name](rows), Reading(name, "utf-8")
+    assume("\n" in text or "\r" not in text)  # lines that end in CR alone are refused
     path = save("generated", text)
     assert process(path, untouched, reading=reading) == text
     tagged = process(path, inserting, reading=reading, output_format="tagged")

@@ -102,7 +102,7 @@ def test_the_export_scores_as_fairseq_does(trained, tmp_path):
     tokens = [[task.src_dict.string(source).split()], [task.tgt_dict.string(target).split()]]
     (scored,) = ctranslate2.Translator(str(tmp_path / "bundle")).score_batch(*tokens)
     assert min(expected) < -2
-    assert scored.log_probs == pytest.approx(expected, abs=0.15)
+    assert scored.log_probs == pytest.approx(expected, abs=0.15, rel=0.1)  # int8 rounding
 
 
 def test_the_wrong_kind_of_data(prepared, tmp_path):

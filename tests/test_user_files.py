@@ -65,8 +65,8 @@ def test_lines_that_end_in_cr_alone_are_not_taken_for_one(tmp_path):
 def test_the_encoding_can_be_given(tmp_path):
     (tmp_path / "a").write_bytes("不知道".encode("utf-16-be"))
     assert output_of(tmp_path, "recover", tmp_path / "a", "--encoding", "UTF-16BE") == "我不知道"
-    message = refusal("recover", CHAT, "--encoding", "ascii", "-o", tmp_path / "out")
-    assert "line 1: not valid ascii" in message
+    message = refusal("recover", CHAT, "--encoding", "big5", "-o", tmp_path / "out")
+    assert "line 1: not valid big5" in message
     for name in ("klingon", "hex"):
         assert invoke("recover", CHAT, "--encoding", name).exit_code == 2
 

@@ -92,11 +92,11 @@ def _digest(path: Path) -> str:
 @contextmanager
 def _connection(address: str | None, jobs: int | None) -> Iterator[Any]:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-    # Otherwise Ray's core may warn of a restart hazard, which arguments that we hold don't have.
-    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     import ray
     import ray.data
 
+    # Otherwise Ray's core warns of a restart hazard, which arguments that we hold don't have.
+    os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     # A local Ray keeps to the loopback interface. Only shard numbers go through its store.
     local = {
         "num_cpus": jobs,
@@ -105,12 +105,13 @@ def _connection(address: str | None, jobs: int | None) -> Iterator[Any]:
         "_node_ip_address": "127.0.0.1",
     }
     try:
-        ray.init(
-            address or "local",
-            logging_level=logging.ERROR,
-            log_to_driver=False,
-            **({} if address else local),
-        )
+        with _muted_stderr():  # where Ray's core announces that log level
+            ray.init(
+                address or "local",
+                logging_level=logging.ERROR,
+                log_to_driver=False,
+                **({} if address else local),
+            )
     except (ConnectionError, ValueError) as error:
         raise SetupError(f"can't reach Ray at {address or 'this machine'}: {error}") from error
     logging.getLogger("ray.data").setLevel(logging.CRITICAL)
@@ -119,6 +120,16 @@ def _connection(address: str | None, jobs: int | None) -> Iterator[Any]:
         yield ray
     finally:
         ray.shutdown()
+
+
+@contextmanager
+def _muted_stderr() -> Iterator[None]:
+    with Path(os.devnull).open("wb") as null, os.fdopen(os.dup(2), "wb") as stderr:
+        os.dup2(null.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(stderr.fileno(), 2)
 
 
 def _dataset(ray: Any, shards: Shards, todo: list[int], jobs: int | None, attempts: Path) -> Any:
