@@ -33,7 +33,8 @@ def finetune_recovery(
             prepare_recovery([], [data], [], Path(scratch, "data"), _ANY_SIZE, reading)
             data = Path(scratch, "data")
             # With nothing held out, the last checkpoint is kept, and so is the bundle's threshold.
-            options = [*options, "--disable-validation"]
+            # Upstream fairseq loads a validation set even so.
+            options = [*options, "--disable-validation", "--valid-subset", "train"]
         run = run._replace(
             checkpoints=run.checkpoints or Path(scratch, "checkpoints"),
             overrides=[*options, *run.overrides],
