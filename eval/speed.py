@@ -170,6 +170,9 @@ class Benchmark:
             ours("recover", self.file("one", ["不知道"])),
             bare,
         )
+        talks = self.data / "fr/discomt2015"
+        predict = ours("predict", talks / "test.blind.data", "--doc-ids", talks / "test.doc-ids")
+        yield "`predict` on the test talks : `import torch`", predict, bare
 
     def jobs(self) -> Iterator[Comparison]:
         for command, count in (("recover", 100_000), ("translate", 15_000)):
