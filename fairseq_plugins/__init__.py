@@ -7,9 +7,9 @@ import torch
 from fairseq_plugins import (  # noqa: F401
     antecedent_model,
     muon,
-    ndpr_model,
     prediction_task,
     recovery_criterion,
+    recovery_models,
     recovery_task,
     translation_task,
 )

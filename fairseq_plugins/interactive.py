@@ -11,7 +11,7 @@ from pronoun_mt.documents.reading import Line
 from pronoun_mt.documents.segment import Segment
 from pronoun_mt.recovery.chunks import BEFORE
 from pronoun_mt.recovery.recoverer import Recoverer
-from pronoun_mt.translation.source import source_text
+from pronoun_mt.translation.source import source_text, with_doubts
 
 _REMEMBERED_LINES = 100
 
@@ -38,11 +38,13 @@ class BufferedRecovery:
 class OwnPieces:
     """In fairseq's place for a `--bpe`, where the model was trained on our prepared data."""
 
-    def __init__(self, source_model: bytes) -> None:
+    def __init__(self, source_model: bytes, reads_doubt: bool) -> None:
+        self._reads_doubt = reads_doubt
         self._source = sentencepiece.SentencePieceProcessor(model_proto=source_model)
 
     def encode_segment(self, segment: Segment) -> str:
-        return " ".join(self._source.encode(source_text(segment), out_type=str))
+        pieces = self._source.encode(source_text(segment), out_type=str)
+        return " ".join(with_doubts(pieces, segment) if self._reads_doubt else pieces)
 
     def encode(self, text: str) -> str:
         return self.encode_segment(Segment(text))

@@ -10,12 +10,10 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.logging import metrics
 from torch import Tensor
 
+from pronoun_mt.recovery.calibration import THRESHOLDS
 from pronoun_mt.recovery.decoding import candidates
 from pronoun_mt.recovery.passages import Batch
 from pronoun_mt.recovery.vocabulary import NO_PRONOUN, UNLABELLED
-
-# Pronouns are rare, so the best F-score lies well below the arg-max. Each of these is tried.
-THRESHOLDS = [step / 50 for step in range(3, 26)]
 
 
 @register_criterion("dropped_pronoun_cross_entropy", dataclass=FairseqDataclass)
@@ -24,6 +22,8 @@ class RecoveryCriterion(FairseqCriterion):
         self, model: torch.nn.Module, sample: dict[str, Any], reduce: bool = True
     ) -> tuple[Tensor, int, dict[str, Any]]:
         logits, target = model(**sample["net_input"]), sample["target"]
+        # Outside training, a network has no labels for the pronouns that were deleted.
+        target = target.masked_fill(target >= logits.size(1), UNLABELLED)
         loss = torch.nn.functional.cross_entropy(
             logits.float(), target, ignore_index=UNLABELLED, reduction="sum"
         )

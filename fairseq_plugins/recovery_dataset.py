@@ -10,11 +10,15 @@ from fairseq.data import FairseqDataset
 
 from pronoun_mt.bundles.ragged import Ragged
 from pronoun_mt.recovery.chunks import AFTER, BEFORE
+from pronoun_mt.recovery.deletion import Deletion
 from pronoun_mt.recovery.passages import PASSAGE_LENGTH, Passage, collate
 
 
 class PassageDataset(FairseqDataset):
-    def __init__(self, columns: dict[str, Ragged], hide_speakers: bool) -> None:
+    def __init__(
+        self, columns: dict[str, Ragged], hide_speakers: bool, deletion: Deletion | None = None
+    ) -> None:
+        self.deletion, self.epoch = deletion, 1
         self.words, self.labels = columns["words"], columns["labels"]
         self.lengths = self.words.lengths
         # "speakers" has a row for each document, and a value for each utterance.
@@ -48,7 +52,15 @@ class PassageDataset(FairseqDataset):
             first - start,
             last - start,
         )
-        return passage, self.labels.rows(first, last)
+        labels = self.labels.rows(start, end)
+        if self.deletion:
+            rng = np.random.default_rng([self.epoch, index])
+            passage, labels = self.deletion(passage, labels, rng)
+        context = passage.lengths[: passage.first].sum()
+        return passage, labels[context : context + passage.slot_count]
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
 
     def collater(self, samples: Sequence[tuple[Passage, np.ndarray]]) -> dict[str, Any]:
         if not samples:

@@ -1,7 +1,6 @@
 """The `dropped_pronoun_recovery` task."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,9 +15,16 @@ from fairseq_plugins.recovery_dataset import PassageDataset
 from pronoun_mt.bundles.folders import open_folder, open_model
 from pronoun_mt.bundles.ragged import Ragged, load_ragged
 from pronoun_mt.errors import InputError
-from pronoun_mt.recovery.bundle import load_model
+from pronoun_mt.recovery.bundle import RecoveryModel, load_model
+from pronoun_mt.recovery.calibration import Tuning, tune
+from pronoun_mt.recovery.deletion import Deletion
+from pronoun_mt.recovery.dialogue import DialogueNetwork
 from pronoun_mt.recovery.formats import DATA_KIND, MODEL_KIND, VOCABULARY, WEIGHTS
+from pronoun_mt.recovery.network import Network
+from pronoun_mt.recovery.passages import Batch
 from pronoun_mt.recovery.vocabulary import Vocabulary
+
+_TUNING_PASSAGES = 16
 
 
 @dataclass
@@ -49,17 +55,50 @@ class RecoveryTask(MixedPrecisionTask):
             vocabulary = self.base.vocabulary
             checksums |= open_model(cfg.finetune_from_bundle, MODEL_KIND).checksums(WEIGHTS)
             checksums |= self.data.checksums("train.safetensors")
-            self.state.merge_state_dict({"threshold": self.base.threshold})
-        self._word_ids = np.array(vocabulary.encode(words), dtype=np.int32)
+            self._remember(self.base)
+        self._words = words
+        self._validation: PassageDataset | None = None
+        self.network: Network | None = None  # the model sets it, before any data is loaded
         # The task's state goes into each checkpoint, which can then be exported without the data.
         self.state.merge_state_dict(
             {"vocabulary": vocabulary.words, "labels": labels, "vocabulary_checksums": checksums}
         )
 
     def load_dataset(self, split: str, combine: bool = False, **kwargs: Any) -> None:
+        words = self.state.vocabulary
+        vocabulary = Vocabulary(words, bool(self.network and self.network.reads_characters))
+        ids = np.array(vocabulary.encode(self._words), dtype=np.int32)
         columns = load_ragged(self.data.file(f"{split}.safetensors"))
-        columns["words"] = Ragged(self._word_ids[columns["words"].values], columns["words"].starts)
-        self.datasets[split] = PassageDataset(columns, hide_speakers=split == "train")
+        columns["words"] = Ragged(ids[columns["words"].values], columns["words"].starts)
+        deletion = None
+        if split == "train" and isinstance(self.network, DialogueNetwork):
+            settings = self.network.settings
+            deletion = Deletion(words, settings.pronoun_deletion, settings.pause_deletion)
+        self.datasets[split] = PassageDataset(columns, split == "train", deletion)
+        if split != "train" or self._validation is None:
+            self._validation = PassageDataset(columns, hide_speakers=False)
 
-    def post_validate(self, model: torch.nn.Module, stats: Mapping[str, Any], meters: Any) -> None:
-        self.state.merge_state_dict({"threshold": stats["threshold"]})
+    def post_validate(self, model: torch.nn.Module, stats: dict[str, Any], meters: Any) -> None:
+        """Calibrate, and choose the thresholds. Each worker reads all of the validation data."""
+        data, device = self._validation, next(model.parameters()).device
+        assert data is not None
+        results = []
+        with torch.no_grad():
+            for start in range(0, len(data), _TUNING_PASSAGES):
+                members = range(start, min(start + _TUNING_PASSAGES, len(data)))
+                sample = data.collater([data[index] for index in members])
+                batch = Batch(**sample["net_input"]).to(device)
+                logits = model(**batch._asdict()).float()
+                results.append((logits.cpu(), batch.slot_words.cpu(), sample["target"]))
+        tuning = tune(*map(torch.cat, zip(*results, strict=True)))
+        self._remember(tuning)
+        stats |= {"threshold": tuning.threshold, "tuned_f_score": round(tuning.f_score, 2)}
+
+    def _remember(self, tuned: Tuning | RecoveryModel) -> None:
+        self.state.merge_state_dict(
+            {
+                "threshold": tuned.threshold,
+                "translation_threshold": tuned.translation_threshold,
+                "calibration": tuned.calibration._asdict() if tuned.calibration else None,
+            }
+        )

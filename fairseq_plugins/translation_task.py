@@ -15,10 +15,19 @@ from fairseq.tasks.translation import TranslationConfig, TranslationTask
 
 from fairseq_plugins.interactive import BufferedRecovery, OwnPieces
 from fairseq_plugins.precision import MixedPrecisionTask
-from pronoun_mt.bundles.folders import MANIFEST, Folder, open_folder
+from pronoun_mt.bundles.folders import MANIFEST, Folder, open_folder, open_model
 from pronoun_mt.bundles.ragged import Ragged, load_ragged
+from pronoun_mt.errors import InputError
 from pronoun_mt.recovery.recoverer import Recoverer
-from pronoun_mt.translation.formats import DATA_KIND, SOURCE_MODEL, TARGET_MODEL, TASK
+from pronoun_mt.translation.formats import (
+    DATA_KIND,
+    MODEL_KIND,
+    READS_DOUBT,
+    SOURCE_MODEL,
+    TARGET_MODEL,
+    TASK,
+)
+from pronoun_mt.translation.weights import MODEL_FILE, read_network
 
 _MODELS = (SOURCE_MODEL, TARGET_MODEL)
 _RAW_TEXT_BPES = ("sentencepiece", "characters", "bytes", "byte_bpe", "bert", "gpt2", "hf_byte_bpe")
@@ -31,6 +40,9 @@ class PronounAwareTranslationConfig(TranslationConfig):
     )
     recovery_threshold: float = field(
         default=0.0, metadata={"help": "the probability that a pronoun needs; 0 for the bundle's"}
+    )
+    finetune_from_bundle: str = field(
+        default="", metadata={"help": "start from this bundle's weights"}
     )
 
 
@@ -71,6 +83,7 @@ class PronounAwareTranslationTask(MixedPrecisionTask, TranslationTask):
             models = {name: np.fromfile(data.file(name), np.uint8) for name in _MODELS}
             self.state.merge_state_dict({name: torch.from_numpy(m) for name, m in models.items()})
             self.state.merge_state_dict({"vocabulary_checksums": data.checksums(*_MODELS)})
+            self.state.merge_state_dict({READS_DOUBT: data.manifest.get(READS_DOUBT, False)})
 
     @classmethod
     def setup_task(cls, cfg: PronounAwareTranslationConfig, **kwargs: Any) -> Any:
@@ -79,6 +92,23 @@ class PronounAwareTranslationTask(MixedPrecisionTask, TranslationTask):
         data = open_folder(Path(cfg.data), DATA_KIND)
         source, target = (_dictionary(data.file(name).read_bytes()) for name in _MODELS)
         return cls(cfg, source, target, data)
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        model = super().build_model(cfg, from_checkpoint)
+        if self.cfg.finetune_from_bundle and not from_checkpoint:
+            self._start_from(open_model(self.cfg.finetune_from_bundle, MODEL_KIND), model)
+        return model
+
+    def _start_from(self, bundle: Folder, model: torch.nn.Module) -> None:
+        if self.data is None or self.data.checksums(*_MODELS) != bundle.checksums(*_MODELS):
+            raise InputError(f"{self.cfg.data} and {bundle.path} have different vocabularies")
+        weights = read_network(bundle).weights
+        parameters = dict(model.named_parameters(remove_duplicate=False))
+        if {n: p.shape for n, p in parameters.items()} != {n: w.shape for n, w in weights.items()}:
+            raise InputError(f"{bundle.path} has another architecture than these options give")
+        for name, parameter in parameters.items():
+            parameter.data.copy_(torch.from_numpy(weights[name]))
+        self.state.vocabulary_checksums.update(bundle.checksums(MODEL_FILE))
 
     def build_bpe(self, args: Any) -> Any:
         if self.data:
@@ -110,7 +140,9 @@ class PronounAwareTranslationTask(MixedPrecisionTask, TranslationTask):
     @cached_property
     def _own_pieces(self) -> OwnPieces:
         assert self.data is not None
-        return OwnPieces(self.data.file(SOURCE_MODEL).read_bytes())
+        return OwnPieces(
+            self.data.file(SOURCE_MODEL).read_bytes(), self.state.state_dict[READS_DOUBT]
+        )
 
     def has_sharded_data(self, split: str) -> bool:
         # So that fairseq loads our dataset again for each epoch.

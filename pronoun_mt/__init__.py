@@ -3,7 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from pronoun_mt.documents.segment import Pronoun, Segment
+from pronoun_mt.documents.segment import Gap, Pronoun, Segment
 from pronoun_mt.errors import InputError, PronounMTError, SetupError
 from pronoun_mt.version import __version__
 
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from pronoun_mt.recovery.recoverer import Recoverer
 
 __all__ = [
+    "Gap",
     "InputError",
     "Pronoun",
     "PronounMTError",

@@ -10,7 +10,7 @@ from pronoun_mt.documents.segment import Segment, as_segments
 from pronoun_mt.documents.tagged import parse_tagged
 from pronoun_mt.documents.task_files import read_sentences
 from pronoun_mt.errors import InputError
-from pronoun_mt.metrics import files, recovery, reports, translation
+from pronoun_mt.metrics import files, recovery, reports
 from pronoun_mt.running.engine import Engine, Models
 from pronoun_mt.translation.backends.command import TIMEOUT
 
@@ -73,20 +73,34 @@ def score_recovery(
     gold: Iterable[str | Segment], output: Iterable[str | Segment]
 ) -> dict[str, Any]:
     """Each line is a `Segment`, or tagged text such as `<我>不知道`."""
-    one, other = (
-        [x if x.pronouns else parse_tagged(x.text) for x in as_segments(lines)]
-        for lines in (gold, output)
-    )
     return recovery.score_recovery(
-        files.recovery_pairs(Path("gold"), one, Path("output"), other)
+        files.recovery_pairs(Path("gold"), _labelled(gold), Path("output"), _labelled(output))
     ).to_json()
 
 
-def score_translation(references: Iterable[str], outputs: Iterable[str]) -> dict[str, Any]:
-    """BLEU and chrF of detokenised English."""
-    one, other = ([x.text for x in as_segments(lines)] for lines in (references, outputs))
-    pairs = files.translation_pairs(Path("references"), one, Path("outputs"), other)
-    return reports.translation_record(translation.score_translation(*pairs))
+def score_translation(
+    references: Iterable[str],
+    outputs: Iterable[str],
+    *,
+    source: Iterable[str | Segment] | None = None,
+    baseline: Iterable[str] | None = None,
+) -> dict[str, Any]:
+    """BLEU and chrF of detokenised English.
+
+    The tagged Chinese `source` adds pronoun scores, and another system's `baseline` a paired test.
+    """
+    from pronoun_mt.translation_scoring import Lines, score_files
+
+    def english(name: str, lines: Iterable[str]) -> Lines[str]:
+        return Lines(Path(name), [line.text for line in as_segments(lines)])
+
+    scores = score_files(
+        english("references", references),
+        english("outputs", outputs),
+        None if source is None else Lines(Path("source"), _labelled(source)),
+        None if baseline is None else english("baseline", baseline),
+    )
+    return reports.translation_record(scores)
 
 
 def score_prediction(
@@ -98,3 +112,7 @@ def score_prediction(
     answers = [line if isinstance(line, str) else " ".join(line) for line in output]
     slots = files.prediction_pairs(Path(gold), Path("output"), answers, language_pair)
     return reports.prediction_record(*reports.score_slots(slots, language_pair))
+
+
+def _labelled(lines: Iterable[str | Segment]) -> list[Segment]:
+    return [line if line.pronouns else parse_tagged(line.text) for line in as_segments(lines)]

@@ -1,6 +1,7 @@
 """Aligning one sentence pair with a lexical table, where there is no corpus to learn from."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 from pronoun_mt.alignment.aligner import Alignment, Links
@@ -8,6 +9,7 @@ from pronoun_mt.alignment.aligner import Alignment, Links
 _SAME_STEM = 0.3  # names, numbers and cognates, which the table may not have
 _TENSION = 4.0
 _MIN_SCORE = 0.004
+_MIN_LINKS, _MIN_PROBABILITY = 3, 0.01
 
 
 def align_with_table(
@@ -32,3 +34,15 @@ def align_with_table(
             links[j] = i
             used.add(i)
     return Alignment(links, links)
+
+
+def lexical_table(links: Counter[tuple[str, str]]) -> dict[str, dict[str, float]]:
+    """Source word → target word → probability, from counts of links."""
+    totals: Counter[str] = Counter()
+    for (source, _), count in links.items():
+        totals[source] += count
+    table: dict[str, dict[str, float]] = defaultdict(dict)
+    for (source, target), count in links.items():
+        if count >= max(_MIN_LINKS, _MIN_PROBABILITY * totals[source]):
+            table[source][target] = round(count / totals[source], 3)
+    return dict(table)

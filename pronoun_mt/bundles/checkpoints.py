@@ -2,8 +2,8 @@
 
 import argparse
 import pickle
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +29,12 @@ class Checkpoint:
 
     def network_weights(self) -> bytes:
         """A plugin model's `network`, as safetensors. Half precision halves the file."""
-        return save({name.removeprefix("network."): w.half() for name, w in self.weights.items()})
+        return save(
+            {
+                name.removeprefix("network."): w.half() if w.is_floating_point() else w
+                for name, w in self.weights.items()
+            }
+        )
 
 
 def load_checkpoint(path: Path) -> Checkpoint:
@@ -57,3 +62,23 @@ def load_checkpoint(path: Path) -> Checkpoint:
             ) from error
         except (AttributeError, LookupError, TypeError) as error:
             raise InputError(f"{path} is not a checkpoint of fairseq-train") from error
+
+
+def average_checkpoints(paths: Sequence[Path]) -> Checkpoint:
+    """The mean weights of checkpoints from one run, with all else from the latest."""
+    checkpoints = sorted(map(load_checkpoint, paths), key=lambda checkpoint: checkpoint.updates)
+    latest = checkpoints[-1]
+
+    def outline(checkpoint: Checkpoint) -> tuple[object, ...]:
+        shapes = {name: weight.shape for name, weight in checkpoint.weights.items()}
+        return checkpoint.task, shapes, checkpoint.task_state.get("vocabulary_checksums")
+
+    for checkpoint in checkpoints:
+        if outline(checkpoint) != outline(latest):
+            raise InputError(f"{checkpoint.path} and {latest.path} are of different models")
+    means = {
+        name: torch.stack([other.weights[name].float() for other in checkpoints]).mean(0)
+        for name, weight in latest.weights.items()
+        if weight.is_floating_point()
+    }
+    return replace(latest, weights={**latest.weights, **means})

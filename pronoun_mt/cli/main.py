@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from pronoun_mt.cli.explain import explain
 from pronoun_mt.cli.export import export
 from pronoun_mt.cli.label_it import label_it
 from pronoun_mt.cli.postedit import postedit
@@ -40,6 +41,7 @@ class _Commands(click.Group):
     commands=[
         recover,
         translate,
+        explain,
         predict,
         label_it,
         postedit,

@@ -79,6 +79,11 @@ def recovery(
 @click.option("--valid", type=_PAIR, metavar="ZH EN", help="The same, for validation.")
 @click.option("--source-vocabulary-size", type=options.POSITIVE, default=6_000, show_default=True)
 @click.option("--target-vocabulary-size", type=options.POSITIVE, default=4_000, show_default=True)
+@click.option(
+    "--vocabulary-from",
+    metavar="BUNDLE",
+    help="Keep this translator's vocabularies, to train it further.",
+)
 @_file("--test", "Chinese text to recover, for fairseq-generate with your own model.")
 @_file("--reference", "The English of --test, if you have it.")
 @_file("--source-dictionary", "Your model's dict.zh.txt.")
@@ -94,6 +99,7 @@ def translation(
     valid: tuple[Path, Path] | None,
     source_vocabulary_size: int,
     target_vocabulary_size: int,
+    vocabulary_from: str | None,
     output: Path,
     model: str | None,
     threshold: float | None,
@@ -105,8 +111,9 @@ def translation(
     if parallel and valid and not any([*own.values(), model, threshold]):
         from pronoun_mt.translation.preparation import prepare_translation
 
-        prepare_translation(parallel, valid, output, source_vocabulary_size, target_vocabulary_size)
-    elif own["test"] and source and target and not parallel and not valid:
+        sizes = source_vocabulary_size, target_vocabulary_size
+        prepare_translation(parallel, valid, output, vocabulary_from or sizes)
+    elif own["test"] and source and target and not any([parallel, valid, vocabulary_from]):
         from pronoun_mt.running.engine import Models
         from pronoun_mt.training.generation_data import Side, prepare_generation
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import click
 
 from pronoun_mt.cli import options
-from pronoun_mt.cli.tables import classification_table, format_table, score_table
+from pronoun_mt.cli.tables import classification_table, score_table, translation_table
 from pronoun_mt.documents.pronoun_classes import CLASSES
-from pronoun_mt.documents.reading import WESTERN, read_texts
+from pronoun_mt.documents.reading import STDIN, WESTERN, read_texts
 from pronoun_mt.documents.writing import write_lines
+from pronoun_mt.errors import InputError
 
 
 @click.group()
@@ -46,17 +47,37 @@ def recovery(gold: Path, output: Path, as_json: bool, report: Path | None) -> No
 
 
 @_scorer
-def translation(gold: Path, output: Path, as_json: bool, report: Path | None) -> None:
-    """BLEU, cased and lower-cased, and chrF. Both files are detokenised English."""
-    from pronoun_mt.metrics.files import translation_pairs
+@click.option(
+    "--source", type=options.PATH, metavar="ZH", help="The tagged Chinese, to score pronouns."
+)
+@click.option(
+    "--baseline", type=options.PATH, metavar="FILE", help="Another output, for a paired bootstrap."
+)
+def translation(
+    gold: Path,
+    output: Path,
+    as_json: bool,
+    report: Path | None,
+    source: Path | None,
+    baseline: Path | None,
+) -> None:
+    """BLEU, cased and lower-cased, and chrF. GOLD and OUTPUT are detokenised English."""
+    from pronoun_mt.documents.labelled import read_labelled
     from pronoun_mt.metrics.reports import translation_record
-    from pronoun_mt.metrics.translation import score_translation
+    from pronoun_mt.translation_scoring import Lines, score_files
 
-    references, outputs = (read_texts(path, WESTERN) for path in (gold, output))
-    results = score_translation(*translation_pairs(gold, references, output, outputs))
-    record = translation_record(results)
-    rows = [(name, *result) for name, result in results.items()]
-    _report(report, as_json, record, format_table([("", "score", "signature"), *rows]))
+    def english(path: Path) -> Lines[str]:
+        return Lines(path, list(read_texts(path, WESTERN)))
+
+    if [gold, output, source, baseline].count(STDIN) > 1:
+        raise InputError("only one file can come from standard input")
+    results = score_files(
+        english(gold),
+        english(output),
+        Lines(source, list(read_labelled(source))) if source else None,
+        english(baseline) if baseline else None,
+    )
+    _report(report, as_json, translation_record(results), translation_table(results))
 
 
 @_scorer

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pronoun_mt.metrics.classification import ClassificationScore
     from pronoun_mt.metrics.rows import Row
+    from pronoun_mt.metrics.translation import TranslationScore
 
 
 def score_table(rows: Mapping[str, "Row"], digits: int) -> Iterator[str]:
@@ -20,6 +21,18 @@ def score_table(rows: Mapping[str, "Row"], digits: int) -> Iterator[str]:
         for name, row in rows.items()
     ]
     return format_table([("", "precision", "recall", "F1", "gold", "output"), *cells])
+
+
+def translation_table(scores: Mapping[str, "TranslationScore"]) -> Iterator[str]:
+    compared = any(score.comparison for score in scores.values())
+    header = ["", "score", *(["baseline", "difference", "p"] if compared else []), "signature"]
+    rows: list[Sequence[object]] = [header]
+    for name, (estimate, signature, paired) in scores.items():
+        cells = (
+            [f"{paired.baseline:.1f}", paired.difference, f"{paired.p_value:.3f}"] if paired else []
+        )
+        rows.append([name, estimate, *cells, signature])
+    return format_table(rows)
 
 
 def classification_table(result: "ClassificationScore") -> Iterator[str]:

@@ -84,7 +84,7 @@ def recovery(
     training_data: str,
     **settings: Any,
 ) -> None:
-    """Train NDPR on DATA, a folder from `prepare recovery`.
+    """Train a recoverer on DATA, a folder from `prepare recovery`.
 
     With --finetune-from, DATA may also be one reviewed file, in any format that `recover` reads.
     """
@@ -103,9 +103,28 @@ def recovery(
 
 
 @_fairseq_command(TRANSLATION)
-def translation(**arguments: Any) -> None:
-    """Train a Transformer on DATA, a folder from `prepare translation`."""
-    _train_and_export(TRANSLATION, **arguments)
+@click.option(
+    "--finetune-from", metavar="BUNDLE", help="Start from this translator, such as zh-en."
+)
+def translation(
+    finetune_from: str | None,
+    data: Path,
+    output: Path,
+    licence: str,
+    training_data: str,
+    **settings: Any,
+) -> None:
+    """Train a Transformer on DATA, a folder from `prepare translation`.
+
+    With --finetune-from, DATA must have been prepared with --vocabulary-from that bundle.
+    """
+    if finetune_from:
+        from pronoun_mt.training.finetuning import finetune_translation
+
+        run = _run(TRANSLATION, output, settings)
+        finetune_translation(finetune_from, data, run, output, licence, training_data)
+    else:
+        _train_and_export(TRANSLATION, data, output, licence, training_data, **settings)
 
 
 @_fairseq_command(PREDICTION)

@@ -3,11 +3,12 @@
 import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from pronoun_mt.documents.jsonl import segment_record
 from pronoun_mt.documents.reading import split_lines
-from pronoun_mt.documents.segment import Segment
+from pronoun_mt.documents.segment import Segment, relocate
 from pronoun_mt.documents.tagged import format_tagged, parse_tagged
 
 T = TypeVar("T")
@@ -47,18 +48,16 @@ class Block:
 
     def records(self, results: Sequence[Segment]) -> Iterator[dict[str, Any]]:
         """One for each line of the source."""
-        pronouns, start = self._placed(results).pronouns, 0
+        placed, start = self._placed(results), 0
         for text, ending in split_lines(self.source):
             end = start + len(text)
-            own = (
-                replace(p, offset=p.offset - start) for p in pronouns if start <= p.offset <= end
-            )
+            own = relocate(text, [(placed, partial(_within, start, end))])
             speakers = (
                 part.segment.speaker
                 for part in self.spoken
                 if part.positions[0] <= end and part.positions[-1] >= start
             )
-            yield segment_record(Segment(text, tuple(own), next(speakers, None)))
+            yield segment_record(replace(own, speaker=next(speakers, None)))
             start = end + len(ending)
 
     def translated(self, english: Sequence[str], bilingual: bool) -> str:
@@ -70,12 +69,12 @@ class Block:
         return splice(self.source, edits)
 
     def _placed(self, results: Sequence[Segment]) -> Segment:
-        pronouns = (
-            replace(pronoun, offset=part.positions[pronoun.offset])
-            for part, result in zip(self.spoken, results, strict=True)
-            for pronoun in result.pronouns
-        )
-        return Segment(self.source, tuple(pronouns))
+        moves = (part.positions.__getitem__ for part in self.spoken)
+        return relocate(self.source, zip(results, moves, strict=True))
+
+
+def _within(start: int, end: int, offset: int) -> int | None:
+    return offset - start if start <= offset <= end else None
 
 
 def splice(source: str, edits: Iterable[tuple[int, int, str]]) -> str:

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from pronoun_mt.documents.pronouns import canonical
-from pronoun_mt.documents.segment import Pronoun, Segment
+from pronoun_mt.documents.segment import Gap, Pronoun, Segment
 
 MAX_NESTING = 100
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
@@ -22,6 +22,8 @@ def segment_record(segment: Segment) -> dict[str, Any]:
         "recovered": segment.recovered,
         "pronouns": [_pronoun_record(pronoun) for pronoun in segment.pronouns],
     }
+    if segment.undecided:
+        record["undecided"] = list(map(_gap_record, segment.undecided))
     if segment.speaker is not None:
         record["speaker"] = segment.speaker
     return record
@@ -32,6 +34,14 @@ def _pronoun_record(pronoun: Pronoun) -> dict[str, Any]:
     if pronoun.probability is not None:
         record["probability"] = round(pronoun.probability, 4)
     return record
+
+
+def _gap_record(gap: Gap) -> dict[str, Any]:
+    return {
+        "offset": gap.offset,
+        "probability": round(gap.probability, 4),
+        "candidates": [{"pronoun": word, "probability": round(p, 4)} for word, p in gap.candidates],
+    }
 
 
 def load_object(line: str) -> dict[str, Any]:
@@ -74,5 +84,7 @@ def _parse_pronoun(item: object, text: str) -> Pronoun:
         case {"offset": int(offset), "pronoun": str(label)} if label.strip():
             if not 0 <= offset <= len(text):
                 raise ValueError(f"offset {offset} is outside the text ({len(text)} characters)")
-            return Pronoun(offset, canonical(label))
+            probability = item.get("probability")
+            is_probability = isinstance(probability, float) and 0 <= probability <= 1
+            return Pronoun(offset, canonical(label), probability if is_probability else None)
     raise ValueError('each pronoun needs an integer "offset" and a "pronoun" string')

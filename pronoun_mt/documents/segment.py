@@ -3,7 +3,7 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pronoun_mt.documents.pronouns import ABSTRACT
 from pronoun_mt.errors import InputError
@@ -27,6 +27,16 @@ class Pronoun:
     offset: int
     pronoun: str
     probability: float | None = None
+    role: str = field(default="", compare=False, repr=False)  # mZPRT's, such as S or O
+
+
+@dataclass(frozen=True, slots=True)
+class Gap:
+    """A pronoun is probably missing at `offset`, but none of `candidates` stands out."""
+
+    offset: int
+    probability: float
+    candidates: tuple[tuple[str, float], ...]  # pronouns and their probabilities, likeliest first
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +46,7 @@ class Segment:
     text: str
     pronouns: tuple[Pronoun, ...] = ()
     speaker: str | None = None
+    undecided: tuple[Gap, ...] = field(default=(), repr=False)
 
     @property
     def recovered(self) -> str:
@@ -64,6 +75,20 @@ def as_segments(
     if len(names) != len(segments):
         raise InputError(f"there are {len(segments)} lines and {len(names)} speakers")
     return [replace(line, speaker=name) for line, name in zip(segments, names, strict=True)]
+
+
+def relocate(text: str, parts: Iterable[tuple[Segment, Callable[[int], int | None]]]) -> Segment:
+    """`text` with the parts' pronouns and gaps. Each function moves an offset, or drops it."""
+    pronouns: list[Pronoun] = []
+    gaps: list[Gap] = []
+    for part, move in parts:
+        pronouns += (
+            replace(p, offset=to) for p in part.pronouns if (to := move(p.offset)) is not None
+        )
+        gaps += (
+            replace(g, offset=to) for g in part.undecided if (to := move(g.offset)) is not None
+        )
+    return Segment(text, tuple(pronouns), undecided=tuple(gaps))
 
 
 def substitute(segment: Segment, edits: Iterable[tuple[int, int, str]]) -> Segment:

@@ -9,7 +9,7 @@ from pronoun_mt.documents.segment import Pronoun, Segment
 _ROLE = r"_(?:Pa|UN|[SOPR])|[SO](?![A-Za-z0-9])"
 _ABSTRACT = "|".join(label.replace("_", "[ _-]") for label in ABSTRACT)
 _LABEL = rf"[我你妳您他她它牠咱][们們]?(?:自己)?的?|[这那]|(?i:{_ABSTRACT})"
-TAG = re.compile(rf"<({_LABEL})>(?:{_ROLE})?")
+TAG = re.compile(rf"<({_LABEL})>({_ROLE})?")
 _ROLE_LOOKALIKE = re.compile(_ROLE + "|[SO]")
 
 
@@ -17,10 +17,10 @@ def parse_tagged(line: str) -> Segment:
     """Angle brackets around anything but a pronoun are ordinary text."""
     pieces = TAG.split(line)
     pronouns, offset = [], 0
-    for before, label in zip(pieces[::2], pieces[1::2], strict=False):
+    for before, label, role in zip(pieces[::3], pieces[1::3], pieces[2::3], strict=False):
         offset += len(before)
-        pronouns.append(Pronoun(offset, canonical(label)))
-    return Segment("".join(pieces[::2]), tuple(pronouns))
+        pronouns.append(Pronoun(offset, canonical(label), role=(role or "").lstrip("_")))
+    return Segment("".join(pieces[::3]), tuple(pronouns))
 
 
 def format_tagged(segment: Segment) -> str:

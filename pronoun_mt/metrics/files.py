@@ -35,25 +35,20 @@ def recovery_pairs(
     return pairs
 
 
-def translation_pairs(
+def translation_lines(
     gold: Path, wanted_lines: Iterable[str], output: Path, given_lines: Iterable[str]
-) -> tuple[list[str], list[str]]:
-    """References and outputs, less the lines where both end a document."""
-    references, outputs = [], []
-    lines = read_in_step(gold, wanted_lines, output, given_lines)
-    for number, (reference, translation) in enumerate(lines, 1):
-        if ends_document(reference) and ends_document(translation):
-            continue
-        if DOCUMENT_MARKER in (reference.strip().lower(), translation.strip().lower()):
+) -> list[tuple[str, str]]:
+    """Each reference with its output, once the files are known to be in step."""
+    lines = list(read_in_step(gold, wanted_lines, output, given_lines))
+    for number, line in enumerate(lines, 1):
+        if DOCUMENT_MARKER in (x.strip().lower() for x in line) and not all(
+            map(ends_document, line)
+        ):
             raise InputError(
                 f"{display_name(output)}, line {number}: only one of the two files has "
                 f"{DOCUMENT_MARKER} here, so they are out of step"
             )
-        references.append(reference)
-        outputs.append(translation)
-    if not references:
-        raise InputError(f"{display_name(gold)} has no lines to score")
-    return references, outputs
+    return lines
 
 
 def prediction_pairs(

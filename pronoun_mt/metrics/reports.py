@@ -10,10 +10,16 @@ Slots = list[tuple[str, tuple[str, str]]]
 
 
 def translation_record(scores: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        name: {**score.estimate.to_json(), "signature": score.signature}
-        for name, score in scores.items()
-    }
+    record = {}
+    for name, (estimate, signature, comparison) in scores.items():
+        record[name] = {**estimate.to_json(), "signature": signature}
+        if comparison:
+            record[name] |= {
+                "baseline": round(comparison.baseline, 2),
+                "difference": comparison.difference.to_json(),
+                "p_value": round(comparison.p_value, 3),
+            }
+    return record
 
 
 def score_slots(slots: Slots, pair: str) -> tuple[ClassificationScore, ClassificationScore | None]:

@@ -2,10 +2,11 @@
 
 import itertools
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
+from pronoun_mt.alignment.lexical import lexical_table
 from pronoun_mt.documents.task_files import Sentence
 from pronoun_mt.prediction.formats import INFLECTED
 from pronoun_mt.prediction.task_data import target_words
@@ -19,7 +20,6 @@ DETERMINERS = frozenset(_GENDERED) | frozenset(
     "l' les des ces aux son mon ton ses mes tes notre nos votre vos leur leurs".split()
 )
 _SOURCE_SIZE, _TARGET_SIZE, _SUFFIX_SIZE = 8000, 14000, 1500
-_MIN_LINKS, _MIN_PROBABILITY = 3, 0.01
 # A word is a noun if at least this share of its uses follow a determiner.
 _MIN_NOUN_SHARE = 0.15
 
@@ -69,7 +69,7 @@ def count_lexicon(sentences: Iterable[tuple[Sentence, str]]) -> Lexicon:
         _most_common(target, _TARGET_SIZE),
         _most_common(suffixes, _SUFFIX_SIZE),
         _nouns(determined, target),
-        _translations(links),
+        lexical_table(links),
     )
 
 
@@ -93,14 +93,3 @@ def _nouns(determined: Counter[tuple[str, str]], counts: Counter[str]) -> dict[s
             forms = (word, singular, word.removesuffix("x"))
             nouns[word] = next((g for g in map(gender, forms) if g != EITHER), EITHER)
     return nouns
-
-
-def _translations(links: Counter[tuple[str, str]]) -> dict[str, dict[str, float]]:
-    totals: Counter[str] = Counter()
-    for (english, _), count in links.items():
-        totals[english] += count
-    table: dict[str, dict[str, float]] = defaultdict(dict)
-    for (english, french), count in links.items():
-        if count >= max(_MIN_LINKS, _MIN_PROBABILITY * totals[english]):
-            table[english][french] = round(count / totals[english], 3)
-    return dict(table)

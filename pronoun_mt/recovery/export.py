@@ -9,20 +9,21 @@ from pronoun_mt.bundles.checkpoints import Checkpoint
 from pronoun_mt.bundles.folders import create_folder
 from pronoun_mt.recovery import formats
 
-# For a checkpoint that was never validated.
+# For a checkpoint that has no tuned thresholds.
 _UNTUNED_THRESHOLD = 0.2
-# A translator guesses a missing pronoun fairly well, but follows a wrong one.
 _TRANSLATION_CAUTION = 2
 
 
 def export_recovery(checkpoint: Checkpoint, output: Path, details: Mapping[str, Any]) -> None:
     state = checkpoint.task_state
     threshold = state.get("threshold", _UNTUNED_THRESHOLD)
+    cautious = max(threshold, min(_TRANSLATION_CAUTION * threshold, 0.5))
     settings = {
-        "architecture": "ndpr",
+        "architecture": state.get("architecture", "ndpr"),
         "network": state["network"],
         "threshold": threshold,
-        "translation_threshold": max(threshold, min(_TRANSLATION_CAUTION * threshold, 0.5)),
+        "translation_threshold": state.get("translation_threshold", cautious),
+        "calibration": state.get("calibration"),
     }
     manifest = {**details, "labels": state["labels"], "settings": settings}
     with create_folder(output, formats.MODEL_KIND, manifest) as folder:

@@ -16,7 +16,7 @@ _CLAUSE_END_BONUS = 0.5
 _DISTANCE_PENALTY = 0.5
 _REACH = 5  # English words searched for a link
 # These align with anything, English punctuation most of all, so they anchor nothing.
-_PARTICLES = frozenset([BREAK, *"的了吗吧呢啊啦呀嘛"])
+PARTICLES = frozenset([BREAK, *"的了吗吧呢啊啦呀嘛"])
 # A subject follows these, although English may have no word for them.
 _CONJUNCTIONS = frozenset(
     "但 但是 可是 不过 而且 所以 因为 如果 要是 虽然 否则 然后 那 那么".split()
@@ -52,7 +52,7 @@ class AlignedPair:
             neighbours.append(other)
         for links in self.alignment:
             linked = [links[other] for other in neighbours if other in links]
-            if anchors := [index for index in linked if self.chinese[index] not in _PARTICLES]:
+            if anchors := [index for index in linked if self.chinese[index] not in PARTICLES]:
                 return anchors
         return []
 

@@ -37,7 +37,7 @@ def project(
     """`nearby` is the words of neighbouring lines, nearest first: they settle number and gender."""
     pair = AlignedPair(chinese.words, english, alignment)
     labels: dict[int, str] = {}
-    for mention in _dropped(pair):
+    for mention in dropped_mentions(pair):
         pronoun = _specific(mention.pronoun, [chinese.words, *nearby])
         slot = place(pair, mention, pronoun, model)
         if slot is not None:
@@ -45,7 +45,7 @@ def project(
     return tuple(Pronoun(chinese.offsets[slot], labels[slot]) for slot in sorted(labels))
 
 
-def _dropped(pair: AlignedPair) -> list[Mention]:
+def dropped_mentions(pair: AlignedPair) -> list[Mention]:
     """The English pronouns left over once each Chinese one has claimed its own."""
     free = {index for index, word in enumerate(pair.chinese) if word in _OVERT}
     unlinked = []

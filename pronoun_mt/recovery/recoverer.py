@@ -6,14 +6,23 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from pronoun_mt.devices import choose_gpu, mixed_precision
 from pronoun_mt.documents.script import is_traditional, traditional_pronoun
-from pronoun_mt.documents.segment import Pronoun, Segment, as_segments, ends_document, has_chinese
+from pronoun_mt.documents.segment import (
+    Gap,
+    Pronoun,
+    Segment,
+    as_segments,
+    ends_document,
+    has_chinese,
+)
 from pronoun_mt.errors import InputError
 from pronoun_mt.recovery.bundle import RecoveryModel, load_model
+from pronoun_mt.recovery.calibration import Calibration
 from pronoun_mt.recovery.chunks import CHUNK_LINES, Chunk, chunks
-from pronoun_mt.recovery.decoding import candidates
+from pronoun_mt.recovery.decoding import candidates, describe_slot, is_missing, is_undecided
 from pronoun_mt.recovery.passages import Passage, Utterance, batches, collate, cut_passages
 from pronoun_mt.recovery.segmentation import Words, utterances
 
@@ -23,7 +32,10 @@ _WORDS_PER_BATCH = {"cpu": 3000, "cuda": 60_000}
 class Recoverer:
     """Finds the pronouns that a Chinese conversation leaves out. Make one with `load`."""
 
-    def __init__(self, model: RecoveryModel, threshold: float, batch_size: int) -> None:
+    def __init__(
+        self, model: RecoveryModel, threshold: float, batch_size: int, abstains: bool = False
+    ) -> None:
+        self._abstains = abstains
         self._model = model
         self._batch_size = batch_size
         self.threshold = threshold
@@ -42,6 +54,7 @@ class Recoverer:
 
         A pronoun is given if its probability reaches `threshold`. Each bundle has one for the
         best F1, and a stricter one `for_translation`, where a wrong pronoun costs more.
+        Without a `threshold`, a slot whose candidates are close stays empty, and is `undecided`.
         """
         if threshold is not None and not 0 < threshold <= 1:
             raise InputError(f"the threshold must be above 0 and at most 1, not {threshold}")
@@ -52,7 +65,9 @@ class Recoverer:
         if gpu is not None:
             loaded.network.cuda(gpu)
         usual = loaded.translation_threshold if for_translation else loaded.threshold
-        return cls(loaded, threshold or usual, batch_size)
+        # Only calibrated probabilities can say that a slot is undecided.
+        abstains = threshold is None and loaded.calibration is not None
+        return cls(loaded, threshold or usual, batch_size, abstains)
 
     def recover(
         self, lines: Iterable[str | Segment], speakers: Iterable[str | None] | None = None
@@ -70,22 +85,40 @@ class Recoverer:
         lines = [*chunk.before, *chunk.lines, *chunk.after]
         parts = [[] if ends_document(line.text) else utterances(line.text) for line in lines]
         wanted = range(len(chunk.before), len(lines) - len(chunk.after))
-        labels, probabilities = self._score(list(self._passages(lines, parts, wanted)))
+        passages = list(self._passages(lines, parts, wanted))
+        if not passages:
+            return [Segment(line.text, speaker=line.speaker) for line in chunk.lines]
+        logits, slot_words = self._score(passages)
+        labels, probabilities = candidates(logits, slot_words)
+        inserted = probabilities >= self.threshold
+        if self._abstains:
+            inserted &= ~is_undecided(logits)
+        # A slot that lost its pronoun to another in the clause has no probability left.
+        undecided = is_missing(logits) & ~inserted & (probabilities > 0)
 
         offsets = [offset for index in wanted for part in parts[index] for offset in part.offsets]
         ends = np.cumsum([sum(len(part.offsets) for part in parts[index]) for index in wanted])
-        chosen = np.flatnonzero(probabilities >= self.threshold)
         found: list[list[Pronoun]] = [[] for _ in wanted]
+        gaps: list[list[Gap]] = [[] for _ in wanted]
+        chosen = np.flatnonzero(inserted | undecided)
         for slot, line in zip(chosen.tolist(), ends.searchsorted(chosen, "right"), strict=True):
-            word, text = self._model.labels[labels[slot]], chunk.lines[line].text
-            if "们" in word and (chunk.traditional or is_traditional([text])):
-                word = traditional_pronoun(word)
-            if has_chinese(text):
-                found[line].append(Pronoun(offsets[slot], word, float(probabilities[slot])))
+            text = chunk.lines[line].text
+            if not has_chinese(text):
+                continue
+            names = self._label_names(chunk.traditional or is_traditional([text]))
+            if inserted[slot]:
+                pronoun = Pronoun(offsets[slot], names[labels[slot]], float(probabilities[slot]))
+                found[line].append(pronoun)
+            else:
+                gaps[line].append(describe_slot(offsets[slot], logits[slot], names))
         return [
-            Segment(line.text, tuple(pronouns), line.speaker)
-            for line, pronouns in zip(chunk.lines, found, strict=True)
+            Segment(line.text, tuple(pronouns), line.speaker, tuple(open_slots))
+            for line, pronouns, open_slots in zip(chunk.lines, found, gaps, strict=True)
         ]
+
+    def _label_names(self, traditional: bool) -> list[str]:
+        labels = self._model.labels
+        return list(map(traditional_pronoun, labels)) if traditional else labels
 
     def _passages(
         self, lines: Sequence[Segment], parts: Sequence[list[Words]], wanted: range
@@ -101,22 +134,19 @@ class Recoverer:
             )
 
     @torch.inference_mode()
-    def _score(self, passages: Sequence[Passage]) -> tuple[np.ndarray, np.ndarray]:
-        """A label and its probability for every scored slot, in order."""
-        if not passages:
-            return np.zeros(0), np.zeros(0)
+    def _score(self, passages: Sequence[Passage]) -> tuple[Tensor, Tensor]:
+        """Every scored slot's calibrated logits, and the word after it, in order."""
         network = self._model.network
-        device = network.output.weight.device
+        device = next(network.parameters()).device
         starts = np.cumsum([0, *(passage.slot_count for passage in passages)])
         results = []
         places: list[np.ndarray] = []
         for members in batches(passages, _WORDS_PER_BATCH[device.type]):
             batch = collate([passages[index] for index in members]).to(device)
             with mixed_precision(device):
-                logits = network(batch)
-            results.append(candidates(logits, batch.slot_words))
+                results.append((network(batch), batch.slot_words))
             places += (np.arange(starts[index], starts[index + 1]) for index in members)
-        order = np.argsort(np.concatenate(places))
+        order = torch.from_numpy(np.argsort(np.concatenate(places)))
         # A GPU is waited for only here, once all its batches are queued.
-        labels, probabilities = (torch.cat(x).cpu().numpy() for x in zip(*results, strict=True))
-        return labels[order], probabilities[order]
+        logits, slot_words = (torch.cat(x).cpu()[order] for x in zip(*results, strict=True))
+        return (self._model.calibration or Calibration())(logits), slot_words

@@ -15,7 +15,9 @@ UNKNOWN_ID, END_ID, BREAK_ID = range(3)
 
 
 class Vocabulary:
-    def __init__(self, words: Sequence[str]) -> None:
+    def __init__(self, words: Sequence[str], backs_off: bool = False) -> None:
+        """With `backs_off`, an unknown word is read as its last character, or else its first."""
+        self._backs_off = backs_off
         self.words = list(words)
         self._ids = {word: index for index, word in enumerate(words)}
 
@@ -35,4 +37,8 @@ class Vocabulary:
 
     def encode(self, words: Sequence[str]) -> list[int]:
         """One id per slot: the words, then the end token."""
-        return [self._ids.get(word, UNKNOWN_ID) for word in words] + [END_ID]
+        return [self._ids.get(word) or self._unknown(word) for word in words] + [END_ID]
+
+    def _unknown(self, word: str) -> int:
+        characters = (word[-1:], word[:1]) if self._backs_off else ()
+        return next((self._ids[c] for c in characters if c in self._ids), UNKNOWN_ID)

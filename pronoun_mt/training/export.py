@@ -1,11 +1,11 @@
 """A checkpoint of any of our tasks → a bundle."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from pronoun_mt.bundles.checkpoints import Checkpoint, load_checkpoint
+from pronoun_mt.bundles.checkpoints import Checkpoint, average_checkpoints
 from pronoun_mt.errors import InputError
 from pronoun_mt.prediction.export import export_prediction
 from pronoun_mt.recovery.export import export_recovery
@@ -21,8 +21,10 @@ _EXPORTERS: dict[str, Callable[[Checkpoint, Path, dict[str, Any]], None]] = {
 }
 
 
-def export_checkpoint(path: Path, output: Path, licence: str, training_data: str) -> None:
-    checkpoint = load_checkpoint(path)
+def export_checkpoint(
+    path: Path, output: Path, licence: str, training_data: str, others: Sequence[Path] = ()
+) -> None:
+    checkpoint = average_checkpoints([path, *others])
     if checkpoint.task not in _EXPORTERS:
         raise InputError(
             f"{path} was trained with --task {checkpoint.task}; "

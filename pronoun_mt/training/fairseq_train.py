@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pronoun_mt.devices import choose_gpu
 from pronoun_mt.errors import InputError, PronounMTError, require_extra
-from pronoun_mt.training.presets import Preset
+from pronoun_mt.training.presets import RECOVERY, Preset
 
 USER_DIR = Path(__file__).resolve().parents[2] / "fairseq_plugins"
 
@@ -21,6 +21,7 @@ _SHARED_OPTIONS = """
     --skip-invalid-size-inputs-valid-test --num-workers 0 --log-format simple --log-interval 50
     --data-buffer-size 0 --required-batch-size-multiple 1
 """
+_NETWORK_SIZES = ("embedding_size", "hidden_size", "classifier_size")
 # glibc otherwise returns each large tensor to the kernel, and faults it in again the next step.
 _KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(1 << 31), "MALLOC_TRIM_THRESHOLD_": str(1 << 31)}
 
@@ -44,7 +45,7 @@ def fairseq_train(
     assert checkpoints is not None
     updates = run.updates or size.updates
     gpu = choose_gpu(run.device, torch.cuda.device_count)
-    _check_resumable(checkpoints / "checkpoint_last.pt", preset, data, base or {})
+    resumed = _resuming_options(checkpoints / "checkpoint_last.pt", preset, data, base or {})
     command = [
         *(sys.executable, "-m", "fairseq_cli.train", str(data.resolve())),
         *("--user-dir", str(USER_DIR), "--task", preset.task, "--save-dir", str(checkpoints)),
@@ -55,6 +56,7 @@ def fairseq_train(
         *_SHARED_OPTIONS.split(),
         *preset.options.split(),
         *size.options.split(),
+        *resumed,
         *run.overrides,
     ]
     # fairseq logs to standard output, which we keep for results.
@@ -67,8 +69,8 @@ def fairseq_train(
     raise InputError(f"fairseq-train left no checkpoint in {checkpoints}")
 
 
-def _check_resumable(last: Path, preset: Preset, data: Path, base: Mapping[str, str]) -> None:
-    """With another vocabulary of the same size, fairseq would go on, and learn nonsense."""
+def _resuming_options(last: Path, preset: Preset, data: Path, base: Mapping[str, str]) -> list[str]:
+    """Refuses another vocabulary, with which fairseq might go on, and learn nonsense."""
     from pronoun_mt.bundles.checkpoints import load_checkpoint
     from pronoun_mt.bundles.folders import open_folder
 
@@ -84,3 +86,13 @@ def _check_resumable(last: Path, preset: Preset, data: Path, base: Mapping[str, 
                 f"{last} was trained on other data, or from another model; "
                 "give this run a folder of its own with --checkpoints"
             )
+        if preset.task == RECOVERY.task:
+            # The run keeps the network that it began with, whatever the preset has now.
+            state = checkpoint.task_state
+            sizes = (
+                f"--{name.replace('_', '-')}={state['network'][name]}"
+                for name in _NETWORK_SIZES
+                if name in state["network"]
+            )
+            return ["--arch", state.get("architecture", "ndpr"), *sizes]
+    return []

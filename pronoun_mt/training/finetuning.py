@@ -1,17 +1,19 @@
-"""`train recovery --finetune-from`, on prepared data or straight on a reviewed file."""
+"""`train --finetune-from`: further training of a bundle."""
 
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from pronoun_mt.bundles.folders import open_model
+from pronoun_mt.bundles.folders import Folder, open_folder, open_model
 from pronoun_mt.documents.files import Reading
-from pronoun_mt.errors import require_extra
+from pronoun_mt.errors import InputError, require_extra
 from pronoun_mt.recovery import formats
 from pronoun_mt.recovery.preparation import prepare_recovery
 from pronoun_mt.training.export import export_checkpoint
 from pronoun_mt.training.fairseq_train import Run, fairseq_train
-from pronoun_mt.training.presets import FINETUNING
+from pronoun_mt.training.presets import FINETUNING, TRANSLATION_FINETUNING
+from pronoun_mt.translation import formats as translation
+from pronoun_mt.translation.weights import MODEL_FILE, read_network
 
 _ANY_SIZE = 1_000_000
 
@@ -40,7 +42,27 @@ def finetune_recovery(
             overrides=[*options, *run.overrides],
         )
         best = fairseq_train(FINETUNING, data, run, bundle.checksums(formats.WEIGHTS))
-        # A model stays bound by the terms of the one that it came from.
-        if licence == "unstated":
-            licence = bundle.manifest.get("licence", licence)
-        export_checkpoint(best, output, licence, f"{training_data}; fine-tuned from {base}")
+        _export(best, output, licence, training_data, bundle)
+
+
+def finetune_translation(
+    base: str, data: Path, run: Run, output: Path, licence: str, training_data: str
+) -> None:
+    bundle = open_model(base, translation.MODEL_KIND)
+    vocabularies = translation.SOURCE_MODEL, translation.TARGET_MODEL
+    prepared = open_folder(data, translation.DATA_KIND)
+    if prepared.checksums(*vocabularies) != bundle.checksums(*vocabularies):
+        raise InputError(
+            f"{data} has other vocabularies than {base}; prepare it with --vocabulary-from {base}"
+        )
+    options = ["--finetune-from-bundle", str(bundle.path.resolve()), *read_network(bundle).options]
+    run = run._replace(overrides=[*options, *run.overrides])
+    best = fairseq_train(TRANSLATION_FINETUNING, data, run, bundle.checksums(MODEL_FILE))
+    _export(best, output, licence, training_data, bundle)
+
+
+def _export(best: Path, output: Path, licence: str, training_data: str, base: Folder) -> None:
+    # A model stays bound by the terms of the one that it came from.
+    if licence == "unstated":
+        licence = base.manifest.get("licence", licence)
+    export_checkpoint(best, output, licence, f"{training_data}; fine-tuned from {base.path.name}")

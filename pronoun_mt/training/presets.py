@@ -1,6 +1,6 @@
 """The options that `train` gives `fairseq-train`. The CPU presets made the built-in models."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pronoun_mt.prediction import formats as prediction
@@ -23,27 +23,27 @@ class Preset:
     gpu: Size
 
 
-_NDPR = """
-    --arch ndpr --criterion dropped_pronoun_cross_entropy
+_RECOVERY = """
+    --arch dialogue_attention --criterion dropped_pronoun_cross_entropy
     --best-checkpoint-metric f_score --maximize-best-checkpoint-metric
 """
 RECOVERY = Preset(
     recovery.MODEL_KIND,
     recovery.DATA_KIND,
     "dropped_pronoun_recovery",
-    _NDPR,
-    cpu=Size(3000, "--lr 3e-3 --weight-decay 0.01 --max-tokens 6000"),
+    _RECOVERY,
+    cpu=Size(5000, "--lr 4e-3 --weight-decay 0.03 --max-tokens 4000"),
     gpu=Size(
         8000,
         """
-        --embedding-size 256 --hidden-size 350 --classifier-size 512 --dropout 0.2
+        --embedding-size 192 --hidden-size 192 --classifier-size 1024 --dropout 0.1
         --lr 2e-3 --weight-decay 0.05 --max-tokens 16000
         """,
     ),
 )
 # The network's size is the bundle's. Small steps keep what it already knows.
 _NUDGE = Size(40, "--lr 5e-4 --max-tokens 1500")
-FINETUNING = Preset(RECOVERY.kind, RECOVERY.data_kind, RECOVERY.task, _NDPR, _NUDGE, _NUDGE)
+FINETUNING = Preset(RECOVERY.kind, RECOVERY.data_kind, RECOVERY.task, _RECOVERY, _NUDGE, _NUDGE)
 TRANSLATION = Preset(
     translation.MODEL_KIND,
     translation.DATA_KIND,
@@ -70,6 +70,11 @@ TRANSLATION = Preset(
         --lr 1.5e-3 --weight-decay 0.05 --max-tokens 16000
         """,
     ),
+)
+TRANSLATION_FINETUNING = replace(
+    TRANSLATION,
+    cpu=Size(200, "--dropout 0 --lr 5e-4 --weight-decay 0.03 --max-tokens 1500 --update-freq 4"),
+    gpu=Size(1000, "--dropout 0.1 --lr 5e-4 --weight-decay 0.03 --max-tokens 16000"),
 )
 PREDICTION = Preset(
     prediction.MODEL_KIND,

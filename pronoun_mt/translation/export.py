@@ -14,7 +14,8 @@ from ctranslate2.specs import TransformerSpec, common_spec
 from pronoun_mt.bundles.checkpoints import Checkpoint
 from pronoun_mt.bundles.folders import create_folder
 from pronoun_mt.errors import InputError
-from pronoun_mt.translation.formats import MODEL_KIND, SOURCE_MODEL, TARGET_MODEL
+from pronoun_mt.translation.formats import MODEL_KIND, READS_DOUBT, SOURCE_MODEL, TARGET_MODEL
+from pronoun_mt.translation.weights import CROSS_ATTENTION, SELF_ATTENTION
 
 _POSITIONS = 256
 _FIRST_POSITION = 2  # fairseq counts from after its padding index
@@ -54,7 +55,12 @@ def export_translation(checkpoint: Checkpoint, output: Path, details: Mapping[st
     spec.config.decoder_start_token = "</s>"
     spec.validate()
     spec.optimize(quantization="int8")
-    settings = {"backend": "ctranslate2", "beam_size": 4, "length_penalty": 1.0}
+    settings = {
+        "backend": "ctranslate2",
+        "beam_size": 4,
+        "length_penalty": 1.0,
+        READS_DOUBT: checkpoint.task_state.get(READS_DOUBT, False),
+    }
     with create_folder(output, MODEL_KIND, {**details, "settings": settings}) as folder:
         spec.save(str(folder))
         for name, model in models.items():
@@ -105,9 +111,9 @@ def _fill(
         weights.norm(spec.layer_norm, f"{side}.layer_norm")
     for index, layer in enumerate(spec.layer):
         name = f"{side}.layers.{index}"
-        weights.attention(layer.self_attention, f"{name}.self_attn", ("q k v", "out"))
+        weights.attention(layer.self_attention, f"{name}.self_attn", SELF_ATTENTION)
         if side == "decoder":
-            weights.attention(layer.attention, f"{name}.encoder_attn", ("q", "k v", "out"))
+            weights.attention(layer.attention, f"{name}.encoder_attn", CROSS_ATTENTION)
         weights.norm(layer.ffn.layer_norm, f"{name}.final_layer_norm")
         weights.linear(layer.ffn.linear_0, f"{name}.fc1")
         weights.linear(layer.ffn.linear_1, f"{name}.fc2")

@@ -6,3 +6,5 @@ TASK = "pronoun_aware_translation"
 DEFAULT_MODEL = "zh-en"
 
 SOURCE_MODEL, TARGET_MODEL = "source.spm", "target.spm"
+# In a manifest: the source marks the pronouns that a recoverer was unsure of.
+READS_DOUBT = "reads_doubt"

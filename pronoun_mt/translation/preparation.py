@@ -9,14 +9,26 @@ from typing import Any
 
 import sentencepiece
 
-from pronoun_mt.bundles.folders import check_replaceable, create_folder
+from pronoun_mt.bundles.folders import check_replaceable, create_folder, open_model
 from pronoun_mt.bundles.ragged import Ragged, save_ragged
 from pronoun_mt.corpus.parallel import Pair, is_plausible, read_parallel
 from pronoun_mt.documents.segment import Segment
 from pronoun_mt.errors import InputError
 from pronoun_mt.translation.casing import Truecaser
-from pronoun_mt.translation.formats import DATA_KIND, SOURCE_MODEL, TARGET_MODEL
-from pronoun_mt.translation.source import MARKS, SENTENCE_MARKS, source_text
+from pronoun_mt.translation.formats import (
+    DATA_KIND,
+    MODEL_KIND,
+    READS_DOUBT,
+    SOURCE_MODEL,
+    TARGET_MODEL,
+)
+from pronoun_mt.translation.source import (
+    MARKS,
+    SENTENCE_MARKS,
+    is_doubtful,
+    source_text,
+    with_doubts,
+)
 from pronoun_mt.translation.verbatim import PLACEHOLDERS, conceal_pair
 
 logger = logging.getLogger(__name__)
@@ -26,56 +38,81 @@ logger = logging.getLogger(__name__)
 _BORROWED_PUNCTUATION = 0.4
 _CHINESE_MARK = {".": "。", "?": "?", "!": "!"}
 _VOCABULARY_SAMPLE = 400_000
-_ENCODING_BATCH = 50_000
 
 
 def prepare_translation(
     train: Sequence[tuple[Path, Path]],
     valid: tuple[Path, Path],
     output: Path,
-    source_vocabulary: int,
-    target_vocabulary: int,
+    vocabularies: tuple[int, int] | str,
 ) -> None:
+    """`vocabularies` is the sizes to learn, source first, or the bundle to take them from."""
     check_replaceable(output, DATA_KIND)
+    models, reads_doubt = {}, False
+    if isinstance(vocabularies, str):
+        bundle = open_model(vocabularies, MODEL_KIND)
+        models = {name: bundle.file(name).read_bytes() for name in (SOURCE_MODEL, TARGET_MODEL)}
+        reads_doubt = bundle.manifest["settings"].get(READS_DOUBT, False)
     splits = {"valid": _usable([valid]), "train": _usable(train)}
     rng = random.Random(0)
-    sample = rng.sample(splits["train"], min(len(splits["train"]), _VOCABULARY_SAMPLE))
     truecase = Truecaser(pair.english for pair in splits["train"])
-    logger.info("learning vocabularies for %d pairs", len(splits["train"]))
-    models = {
+    if not isinstance(vocabularies, str):
+        logger.info("learning vocabularies for %d pairs", len(splits["train"]))
+        sample = rng.sample(splits["train"], min(len(splits["train"]), _VOCABULARY_SAMPLE))
+        models = _learn_vocabularies(sample, truecase, *vocabularies)
+    pronouns = (pronoun for pair in splits["train"] for pronoun in pair.chinese.pronouns)
+    details = {
+        "pairs": {split: len(pairs) for split, pairs in splits.items()},
+        READS_DOUBT: reads_doubt or any(map(is_doubtful, pronouns)),
+    }
+    source, target = (
+        sentencepiece.SentencePieceProcessor(model_proto=models[name])
+        for name in (SOURCE_MODEL, TARGET_MODEL)
+    )
+    with create_folder(output, DATA_KIND, details) as folder:
+        for name, model in models.items():
+            (folder / name).write_bytes(model)
+        for split, pairs in splits.items():
+            borrowing = _BORROWED_PUNCTUATION if split == "train" else 0
+            rows = (_source_ids(source, pair, rng.random() < borrowing) for pair in pairs)
+            raw, filled = zip(*rows, strict=True)
+            english = (target.encode(truecase(pair.english), add_eos=True) for pair in pairs)
+            columns = {"raw": raw, "filled": filled, "target": english}
+            save_ragged(
+                {name: Ragged.of(column) for name, column in columns.items()},
+                folder / f"{split}.safetensors",
+            )
+
+
+def _source_ids(
+    model: sentencepiece.SentencePieceProcessor, pair: Pair, borrows: bool
+) -> tuple[list[int], list[int]]:
+    """Without the pronouns, and with them."""
+    text = source_text(Segment(pair.chinese.text))
+    mark = _missing_mark(text, pair.english) if borrows else ""
+    raw = model.encode(text + mark, add_eos=True)
+    if not pair.chinese.pronouns:
+        return raw, raw
+    pieces = with_doubts(model.encode(source_text(pair.chinese) + mark, out_type=str), pair.chinese)
+    return raw, [*map(model.piece_to_id, pieces), model.eos_id()]
+
+
+def _learn_vocabularies(
+    sample: Sequence[Pair], truecase: Truecaser, source_size: int, target_size: int
+) -> dict[str, bytes]:
+    return {
         SOURCE_MODEL: _learn_pieces(
             [source_text(Segment(pair.chinese.text)) for pair in sample],
-            source_vocabulary,
+            source_size,
             user_defined_symbols=[*MARKS.values(), *SENTENCE_MARKS, *PLACEHOLDERS],
             add_dummy_prefix=False,
         ),
         TARGET_MODEL: _learn_pieces(
             [truecase(pair.english) for pair in sample],
-            target_vocabulary,
+            target_size,
             user_defined_symbols=[space + mark for mark in PLACEHOLDERS for space in ("▁", "")],
         ),
     }
-    details = {"pairs": {split: len(pairs) for split, pairs in splits.items()}}
-    with create_folder(output, DATA_KIND, details) as folder:
-        for name, model in models.items():
-            (folder / name).write_bytes(model)
-        for split, pairs in splits.items():
-            raw, filled, target = [], [], []
-            for pair in pairs:
-                text = source_text(Segment(pair.chinese.text))
-                borrows = split == "train" and rng.random() < _BORROWED_PUNCTUATION
-                mark = _missing_mark(text, pair.english) if borrows else ""
-                raw.append(text + mark)
-                filled.append(
-                    source_text(pair.chinese) + mark if pair.chinese.pronouns else raw[-1]
-                )
-                target.append(truecase(pair.english))
-            columns = {
-                "raw": _encode(models[SOURCE_MODEL], raw),
-                "filled": _encode(models[SOURCE_MODEL], filled),
-                "target": _encode(models[TARGET_MODEL], target),
-            }
-            save_ragged(columns, folder / f"{split}.safetensors")
 
 
 def _usable(files: Sequence[tuple[Path, Path]]) -> list[Pair]:
@@ -117,12 +154,3 @@ def _learn_pieces(lines: list[str], size: int, **options: Any) -> bytes:
     except (RuntimeError, ValueError) as error:
         raise InputError(f"can't learn a vocabulary of {size} pieces: {error}") from error
     return model.getvalue()
-
-
-def _encode(model: bytes, lines: list[str]) -> Ragged:
-    pieces = sentencepiece.SentencePieceProcessor(model_proto=model)
-    return Ragged.of(
-        ids
-        for start in range(0, len(lines), _ENCODING_BATCH)
-        for ids in pieces.encode(lines[start : start + _ENCODING_BATCH], add_eos=True)
-    )

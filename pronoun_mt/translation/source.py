@@ -8,11 +8,15 @@ import unicodedata
 
 from pronoun_mt.documents.pronouns import ABSTRACT, CONCRETE
 from pronoun_mt.documents.script import simplify
-from pronoun_mt.documents.segment import Segment
+from pronoun_mt.documents.segment import Pronoun, Segment
 
 # An inserted pronoun is one symbol of its own, so the model can tell it from a written one.
 MARKS = {pronoun: f"<{pronoun}>" for pronoun in CONCRETE}
 SENTENCE_MARKS = "。?!"
+# Stands before the mark of a pronoun that is less likely than this. Every vocabulary has the
+# piece and no text gives it, so a model can learn it after its vocabulary is fixed.
+DOUBT, _SURE = "<s>", 0.5
+_MARK_PIECES = frozenset(MARKS.values())
 
 _REWRITES = [
     (re.compile(r"[“”「」『』《》<>]"), '"'),
@@ -33,6 +37,22 @@ def source_text(segment: Segment) -> str:
         position = pronoun.offset
     text = "".join(parts) + _normalise(text[position:])
     return " ".join(text.split()).removeprefix("- ").removeprefix("-")
+
+
+def is_doubtful(pronoun: Pronoun) -> bool:
+    """A pronoun with no probability was given by a person or a reference, and is trusted."""
+    return pronoun.probability is not None and pronoun.probability < _SURE
+
+
+def with_doubts(pieces: list[str], segment: Segment) -> list[str]:
+    """`pieces` are those of `source_text(segment)`."""
+    marked = (p for p in segment.pronouns if simplify(p.pronoun) in MARKS)
+    result = []
+    for piece in pieces:
+        if piece in _MARK_PIECES and is_doubtful(next(marked)):
+            result.append(DOUBT)
+        result.append(piece)
+    return result
 
 
 def _normalise(text: str) -> str:

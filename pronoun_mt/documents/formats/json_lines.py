@@ -12,7 +12,7 @@ from pronoun_mt.documents.formats.columns import Cell, Columns, translation_colu
 from pronoun_mt.documents.formats.records import Row
 from pronoun_mt.documents.jsonl import load_object, parse_pronouns
 from pronoun_mt.documents.reading import Line, LineError
-from pronoun_mt.documents.segment import Segment, ends_document
+from pronoun_mt.documents.segment import Pronoun, Segment, ends_document
 
 _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.S)
 _DECODER = json.JSONDecoder()
@@ -80,7 +80,9 @@ class _JsonRow(Row):
     def reviewed(self) -> list[Segment]:
         if "pronouns" not in self.fields:
             return super().reviewed()
-        pronouns = parse_pronouns(self.fields, self.cell.text)
+        # A reviewer vouches for each, whatever the model thought.
+        given = parse_pronouns(self.fields, self.cell.text)
+        pronouns = [Pronoun(pronoun.offset, pronoun.pronoun) for pronoun in given]
         return [
             replace(
                 part.segment,

@@ -7,7 +7,7 @@ from typing import Any
 from pronoun_mt.documents.blocks import Block, splice
 from pronoun_mt.documents.formats.columns import Cell
 from pronoun_mt.documents.jsonl import segment_record
-from pronoun_mt.documents.segment import Segment
+from pronoun_mt.documents.segment import Segment, relocate
 
 _NO_CELL = Cell(0, 0, "", ())
 
@@ -19,13 +19,16 @@ class Row(Block):
 
     def records(self, results: Sequence[Segment]) -> Iterator[dict[str, Any]]:
         """One for the whole row, with its other fields."""
-        pronouns = (
-            replace(pronoun, offset=start + pronoun.offset)
-            for (start, _), result in zip(self.cell.spans(), results, strict=True)
-            for pronoun in result.pronouns
-        )
+        moves = (start.__add__ for start, _ in self.cell.spans())
+        cell = relocate(self.cell.text, zip(results, moves, strict=True))
         speaker = results[0].speaker if results and "speaker" not in self.fields else None
-        yield self.fields | segment_record(Segment(self.cell.text, tuple(pronouns), speaker))
+        # The row may be the output of an earlier run.
+        kept = {
+            name: value
+            for name, value in self.fields.items()
+            if name != "undecided" or "recovered" not in self.fields
+        }
+        yield kept | segment_record(replace(cell, speaker=speaker))
 
     def english_cell(self, english: Sequence[str]) -> str:
         spans = zip(self.cell.spans(), english, strict=True)

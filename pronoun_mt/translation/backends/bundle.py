@@ -9,8 +9,14 @@ import sentencepiece
 from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.devices import choose_gpu
 from pronoun_mt.documents.segment import Segment
-from pronoun_mt.translation.formats import DEFAULT_MODEL, MODEL_KIND, SOURCE_MODEL, TARGET_MODEL
-from pronoun_mt.translation.source import source_text
+from pronoun_mt.translation.formats import (
+    DEFAULT_MODEL,
+    MODEL_KIND,
+    READS_DOUBT,
+    SOURCE_MODEL,
+    TARGET_MODEL,
+)
+from pronoun_mt.translation.source import source_text, with_doubts
 from pronoun_mt.translation.verbatim import VERBATIM, conceal, reveal
 
 _BATCH_SIZE = 32
@@ -33,6 +39,7 @@ class BundleBackend:
             )
             self._beam_size = int(bundle.manifest["settings"]["beam_size"])
             self._length_penalty = float(bundle.manifest["settings"]["length_penalty"])
+            self._reads_doubt = bool(bundle.manifest["settings"].get(READS_DOUBT))
             self._engine = ctranslate2.Translator(
                 str(bundle.path),
                 device="cpu" if gpu is None else "cuda",
@@ -43,7 +50,7 @@ class BundleBackend:
     def translate(self, sentences: Sequence[Segment]) -> list[str]:
         concealed = [conceal(sentence, VERBATIM) for sentence in sentences]
         results = self._engine.translate_batch(
-            [self._source.encode(source_text(sentence), out_type=str) for sentence, _ in concealed],
+            [self._pieces(sentence) for sentence, _ in concealed],
             max_batch_size=_BATCH_SIZE,
             beam_size=self._beam_size,
             length_penalty=self._length_penalty,
@@ -56,3 +63,7 @@ class BundleBackend:
             reveal(self._target.decode(result.hypotheses[0]), originals)
             for result, (_, originals) in zip(results, concealed, strict=True)
         ]
+
+    def _pieces(self, sentence: Segment) -> list[str]:
+        pieces: list[str] = self._source.encode(source_text(sentence), out_type=str)
+        return with_doubts(pieces, sentence) if self._reads_doubt else pieces
