@@ -118,7 +118,7 @@ class Benchmark:
         first, second = (
             partial(timed, partial(recoverer._score, x)) for x in (apart, list(cut_passages(lines)))
         )
-        yield "NDPR, 4,000 lines: context encoded for each sentence : once", first, second
+        yield "The network, 4,000 lines: context encoded for each sentence : once", first, second
 
     def translator(self) -> Iterator[Comparison]:
         from pronoun_mt import Recoverer, Translator

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from pronoun_mt.documents.reading import display_name, read_in_step
-from pronoun_mt.documents.segment import Segment, ends_document
+from pronoun_mt.documents.segment import DOCUMENT_MARKER, Segment, ends_document
 from pronoun_mt.errors import InputError
 from pronoun_mt.metrics.files import translation_lines
 from pronoun_mt.metrics.translation import (
@@ -59,12 +59,17 @@ def score_files(
 def _source_lines(
     source: Lines[Segment], output: Lines[str], kept: dict[int, list[str]]
 ) -> list[Segment]:
-    read_in_step(source.name, source.lines, output.name, output.lines)
+    pairs = read_in_step(source.name, source.lines, output.name, output.lines)
+    for number, (segment, english) in enumerate(pairs, 1):
+        sides = segment.text.strip().lower(), english.strip().lower()
+        if DOCUMENT_MARKER in sides and not all(map(ends_document, sides)):
+            raise InputError(
+                f"{display_name(source.name)}, line {number}: {DOCUMENT_MARKER} is on one side "
+                "only, so the Chinese and the English are out of step"
+            )
     segments = [source.lines[n] if n < len(source.lines) else Segment("") for n in kept]
     for segment, (number, row) in zip(segments, kept.items(), strict=True):
         place = f"{display_name(source.name)}, line {number + 1}"
-        if segment.text.strip() and ends_document(segment.text):
-            raise InputError(f"{place}: the English has no {segment.text.strip()} here")
         if max(map(len, [segment.text, *row])) > MAX_LENGTH:
             raise InputError(
                 f"{place}: pronouns are scored in lines of up to {MAX_LENGTH} characters"

@@ -15,9 +15,13 @@ zh_corpora="TVsub (Wang et al. 2018) and XDailyDialog, with pronouns projected f
 zh_dev=$data/zh/mzprt/subtitles.dev
 
 # Prepared folders appear only when whole, so a recipe that is run again skips those that exist.
+write_zh_corpus() {
+    [ -f "$work/corpus/xdailydialog.en" ] || python "$recipes/corpus.py" "$data/zh" "$work/corpus"
+}
+
 project_zh_labels() {
     [ -d "$work/recovery-data" ] && return
-    python "$recipes/corpus.py" "$data/zh" "$work/corpus"
+    write_zh_corpus
     pronoun-mt prepare recovery \
         --parallel "$work"/corpus/tvsub.{zh,en} \
         --parallel "$work"/corpus/xdailydialog.{zh,en} \

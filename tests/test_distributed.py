@@ -42,7 +42,7 @@ def prediction_data(folder):
 TASKS = {
     "dropped_pronoun_recovery": (
         recovery_data,
-        "--arch ndpr --criterion dropped_pronoun_cross_entropy "
+        "--arch dialogue_attention --criterion dropped_pronoun_cross_entropy "
         "--embedding-size 8 --hidden-size 8 --classifier-size 16",
     ),
     "pronoun_aware_translation": (

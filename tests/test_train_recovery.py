@@ -8,7 +8,9 @@ import subprocess
 import sys
 
 import pytest
-from helpers import invoke, needs, output_of, run, write
+import torch
+from helpers import invoke, needs, output_of, refusal, run, write
+from safetensors.torch import load_file
 
 from pronoun_mt import Recoverer
 from pronoun_mt.bundles.checkpoints import load_checkpoint
@@ -40,7 +42,7 @@ def prepare(folder, context=True):
     return folder / "data"
 
 
-def train(data, bundle, updates, **options):
+def train(data, bundle, updates, *overrides, **options):
     arguments = [
         "-o",
         bundle,
@@ -54,13 +56,14 @@ def train(data, bundle, updates, **options):
         5,
         "--save-interval",
         5,
+        *overrides,
     ]
     return run("train", "recovery", data, *arguments, **options)
 
 
 def accuracy(bundle, context=True):
     gold = [parse_tagged(line) for line in conversations(100, 3, context)]
-    output = Recoverer.load(bundle).recover(line.text for line in gold)
+    output = Recoverer.load(bundle, threshold=0.1).recover(line.text for line in gold)
     pairs = [
         (g.recovered, o.recovered) for g, o in zip(gold, output, strict=True) if g.text == "饿了"
     ]
@@ -82,15 +85,65 @@ def test_training_resumes_and_keeps_stdout_clean(trained):
     assert result.stdout == ""
 
 
-def test_ndpr_learns_a_pronoun_from_an_earlier_utterance(trained):
+def test_the_network_learns_a_pronoun_from_an_earlier_utterance(trained):
     bundle = trained[0] / "bundle"
     assert accuracy(bundle) > 0.95
     assert accuracy(bundle, context=False) < 0.5
 
 
-def test_it_cannot_learn_that_without_the_context(tmp_path):
+def test_without_the_context_it_cannot_tell_and_abstains(tmp_path):
     train(prepare(tmp_path, context=False), tmp_path / "bundle", 250)
     assert 0.2 < accuracy(tmp_path / "bundle", context=False) < 0.5  # chance is a third
+    options = ["--model", tmp_path / "bundle", "--output-format", "jsonl"]
+    for name, rows, offset in (
+        ("a.txt", ["甲：饿了", "乙：好的"], 2),
+        ("a.csv", ["text", "饿了"], 0),
+    ):
+        output = output_of(
+            tmp_path,
+            "recover",
+            write(tmp_path / name, rows),
+            *options,
+            *["--input-format", "chat"] * bool(offset),
+            "--no-context",
+        )
+        record = json.loads(output.splitlines()[0])
+        (gap,) = record["undecided"]
+        assert (record["pronouns"], gap["offset"]) == ([], offset) and gap["probability"] > 0.9
+        candidates = {item["pronoun"]: item["probability"] for item in gap["candidates"]}
+        assert candidates == pytest.approx(dict.fromkeys("他她它", 1 / 3), abs=0.07)
+
+
+def test_ndpr_learns_it_too_and_resumes_as_ndpr(trained, tmp_path):
+    vectors = write(tmp_path / "vectors", ["妈妈" + " 0.5" * 16])
+    train(trained[0] / "data", tmp_path / "bundle", 20, "--arch", "ndpr", "--word-vectors", vectors)
+    train(trained[0] / "data", tmp_path / "bundle", 250)
+    assert '"architecture": "ndpr"' in (tmp_path / "bundle/manifest.json").read_text("utf-8")
+    assert accuracy(tmp_path / "bundle") > 0.95
+
+    ours, theirs = (x / "bundle.checkpoints/checkpoint_last.pt" for x in (trained[0], tmp_path))
+    assert "different models" in refusal("export", ours, theirs, "-o", tmp_path / "mixed")
+
+
+@pytest.mark.parametrize("architecture", ["mepr", "nrm"])
+def test_a_baseline_learns_what_its_own_line_shows(trained, tmp_path, architecture):
+    options = ["--max-updates", 40, "--", "--arch", architecture, "--lr", 0.05, "--max-tokens", 600]
+    run("train", "recovery", trained[0] / "data", "-o", tmp_path / "bundle", *options)
+    rain, weather = Recoverer.load(tmp_path / "bundle").recover(["下雨了", "天气不错"])
+    assert [p.pronoun for p in rain.pronouns] == ["pleonastic"] and not weather.pronouns
+    arguments = [write(tmp_path / "zh", ["下雨了"]), "--model", tmp_path / "bundle"]
+    assert "no attention" in refusal("explain", *arguments, "-o", tmp_path / "page")
+
+
+def test_export_averages_checkpoints(trained, tmp_path):
+    last = trained[0] / "bundle.checkpoints/checkpoint_last.pt"
+    state = torch.load(last, weights_only=True)
+    bias = state["model"]["network.output.bias"]
+    bias += 2
+    torch.save(state, tmp_path / "other.pt")
+    assert invoke("export", last, tmp_path / "other.pt", "-o", tmp_path / "mean").exit_code == 0
+    mean = load_file(tmp_path / "mean/weights.safetensors")["output.bias"]
+    assert mean.tolist() == pytest.approx((bias - 1).tolist(), abs=0.01)
 
 
 def test_an_abstract_type_is_reported_and_not_inserted(trained):
@@ -111,13 +164,13 @@ def test_plain_fairseq_train_reports_the_f_score_that_the_export_gets(trained, t
     command = [sys.executable, "-c", script, data, "--user-dir", user_dir, *options.split()]
     result = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=True)
     log = result.stdout + result.stderr
-    best = max(map(float, re.findall(r'"valid_f_score": "([\d.]+)"', log)))
+    best = float(re.findall(r'"valid_tuned_f_score": "([\d.]+)"', log)[-1])
     assert 0 < best < 100
 
     shutil.rmtree(data)  # the checkpoint is enough
     assert (
         invoke(
-            "export", tmp_path / "checkpoints/checkpoint_best.pt", "-o", tmp_path / "b"
+            "export", tmp_path / "checkpoints/checkpoint_last.pt", "-o", tmp_path / "b"
         ).exit_code
         == 0
     )

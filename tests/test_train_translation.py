@@ -7,9 +7,14 @@ import pytest
 import torch
 from helpers import invoke, needs, output_of, refusal, run, write
 
+from pronoun_mt import Pronoun, Segment
+from pronoun_mt.bundles.checkpoints import load_checkpoint
+from pronoun_mt.bundles.folders import open_model
+from pronoun_mt.documents.jsonl import format_jsonl
 from pronoun_mt.documents.tagged import parse_tagged
 from pronoun_mt.translation.backends.bundle import BundleBackend
 from pronoun_mt.translation.pipeline import translate_segments
+from pronoun_mt.translation.weights import read_network
 
 pytestmark = needs("fairseq", "eflomal")
 
@@ -108,3 +113,40 @@ def test_the_export_scores_as_fairseq_does(trained, tmp_path):
 def test_the_wrong_kind_of_data(prepared, tmp_path):
     message = refusal("train", "translation", prepared[0] / "labels", "-o", tmp_path / "bundle")
     assert 'is of kind "recovery-data"' in message
+
+
+def test_fine_tuning_starts_from_the_bundle_and_learns_how_far_to_trust_a_guess(trained, tmp_path):
+    rng, chinese, english = random.Random(1), [], []
+    for _ in range(1200):
+        subject, verb, noun = (rng.choice(list(words)) for words in (SUBJECTS, VERBS, OBJECTS))
+        probability = rng.choice([0.2, 0.9])
+        chinese.append(format_jsonl(Segment(verb + noun, (Pronoun(0, subject, probability),))))
+        who = SUBJECTS[subject] if probability > 0.5 else "We"
+        english.append(f"{who} {VERBS[verb]} {OBJECTS[noun]}.")
+    pair = write(tmp_path / "zh", chinese), write(tmp_path / "en", english)
+    base, data, tuned = trained / "bundle", tmp_path / "data", tmp_path / "tuned"
+    options = ["--parallel", *pair, "--valid", *pair, "--vocabulary-from", base]
+    assert invoke("prepare", "translation", *options, "-o", data).exit_code == 0
+    options = ["--finetune-from", base, "--max-updates", 60, "--", *TINY[8:]]
+    run("train", "translation", data, "-o", tuned, *options)
+
+    lines = [Segment("买书", (Pronoun(0, "她", p),)) for p in (0.2, 0.9, None)]
+    assert translate_segments(lines, BundleBackend(base)) == ["She bought books."] * 3
+    after = translate_segments(lines, BundleBackend(tuned))
+    assert after == ["We bought books.", "She bought books.", "She bought books."]
+    assert json.loads((tuned / "manifest.json").read_bytes())["licence"] == "CC0"
+    message = refusal(
+        "train", "translation", data, "-o", tmp_path / "x", "--finetune-from", "zh-en"
+    )
+    assert "--vocabulary-from zh-en" in message
+
+
+def test_a_bundle_gives_back_the_weights_that_were_exported(trained):
+    checkpoint = load_checkpoint(trained / "bundle.checkpoints/checkpoint_best.pt")
+    weights = read_network(open_model(trained / "bundle", "translation")).weights
+    assert set(weights) == {
+        name for name in checkpoint.weights if name.endswith(("weight", "bias"))
+    }
+    for name, weight in weights.items():
+        expected = checkpoint.weights[name].numpy()
+        assert weight == pytest.approx(expected, abs=abs(expected).max() / 127)
