@@ -149,4 +149,4 @@ def test_a_bundle_gives_back_the_weights_that_were_exported(trained):
     }
     for name, weight in weights.items():
         expected = checkpoint.weights[name].numpy()
-        assert weight == pytest.approx(expected, abs=abs(expected).max() / 127)
+        assert weight == pytest.approx(expected, abs=float(abs(expected).max()) / 127)
