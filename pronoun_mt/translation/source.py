@@ -46,10 +46,10 @@ def is_doubtful(pronoun: Pronoun) -> bool:
 
 def with_doubts(pieces: list[str], segment: Segment) -> list[str]:
     """`pieces` are those of `source_text(segment)`."""
-    marked = (p for p in segment.pronouns if simplify(p.pronoun) in MARKS)
+    doubts = (is_doubtful(p) for p in segment.pronouns if simplify(p.pronoun) in MARKS)
     result = []
     for piece in pieces:
-        if piece in _MARK_PIECES and is_doubtful(next(marked)):
+        if piece in _MARK_PIECES and next(doubts, False):
             result.append(DOUBT)
         result.append(piece)
     return result
