@@ -33,6 +33,9 @@ class RecoveryConfig(FairseqDataclass):
     finetune_from_bundle: str = field(
         default="", metadata={"help": "start from this bundle's vocabulary and weights"}
     )
+    finetune_dropout: float = field(
+        default=0.0, metadata={"help": "dropout while fine-tuning; 0 for the bundle's own"}
+    )
 
 
 @register_task("dropped_pronoun_recovery", dataclass=RecoveryConfig)
@@ -56,6 +59,9 @@ class RecoveryTask(MixedPrecisionTask):
             checksums |= open_model(cfg.finetune_from_bundle, MODEL_KIND).checksums(WEIGHTS)
             checksums |= self.data.checksums("train.safetensors")
             self._remember(self.base)
+            for module in self.base.network.modules():
+                if isinstance(module, torch.nn.Dropout):
+                    module.p = cfg.finetune_dropout or module.p
         self._words = words
         self._validation: PassageDataset | None = None
         self.network: Network | None = None  # the model sets it, before any data is loaded

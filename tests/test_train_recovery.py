@@ -15,6 +15,7 @@ from safetensors.torch import load_file
 from pronoun_mt import Recoverer
 from pronoun_mt.bundles.checkpoints import load_checkpoint
 from pronoun_mt.documents.tagged import parse_tagged
+from pronoun_mt.recovery.passages import Batch
 
 pytestmark = needs("fairseq")
 
@@ -212,3 +213,18 @@ def test_a_reviewed_file_fine_tunes_the_built_in_model(tmp_path):
     assert after[-1] == "你确定吗？"
     assert "Research use only" in (tmp_path / "mine/manifest.json").read_text()
     assert sorted(path.name for path in tmp_path.iterdir()) == ["chat.txt", "mine"]
+
+
+def test_fine_tuning_can_add_dropout_to_a_bundle_that_has_none(trained):
+    from fairseq_plugins.recovery_task import RecoveryConfig, RecoveryTask
+
+    def is_repeatable(dropout):
+        data, bundle = (str(trained[0] / name) for name in ("data", "bundle"))
+        config = RecoveryConfig(data=data, finetune_from_bundle=bundle, finetune_dropout=dropout)
+        task = RecoveryTask(config)
+        task.load_dataset("valid")
+        dataset, network = task.dataset("valid"), task.base.network.train()
+        batch = Batch(**dataset.collater([dataset[0]])["net_input"])
+        return torch.equal(network(batch), network(batch))
+
+    assert is_repeatable(0) and not is_repeatable(0.3)

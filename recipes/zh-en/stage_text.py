@@ -1,6 +1,6 @@
 """The parallel text for the translator's later stages, from the projected corpus.
 
-Usage: python stage_text.py PROJECTED OUT [--like ENGLISH --lines N --recoverer BUNDLE]
+Usage: python stage_text.py PROJECTED OUT [--like ENGLISH --lines N --recoverer BUNDLE --whole]
 PROJECTED and OUT are prefixes, before .zh and .en.
 """
 
@@ -17,7 +17,7 @@ from pathlib import Path
 from pronoun_mt.corpus.parallel import Pair, read_parallel
 from pronoun_mt.documents.jsonl import format_jsonl
 from pronoun_mt.documents.reading import read_texts
-from pronoun_mt.documents.segment import Segment, ends_document
+from pronoun_mt.documents.segment import Segment, ends_document, has_chinese
 from pronoun_mt.documents.writing import write_lines
 from pronoun_mt.recovery.english import tokenise
 
@@ -29,6 +29,8 @@ JOINED_SHARE, MAX_JOINED_LENGTH = 0.2, 32
 RECOVERED_SHARE = 0.7
 # Below any threshold that `translate` would use.
 LOWEST_PROBABILITY = 0.15
+# English with fewer words for each Chinese character is often a part, and teaches leaving out.
+MIN_WORDS_PER_CHARACTER = 0.7
 
 
 def read_documents(prefix: str) -> list[Document]:
@@ -63,6 +65,11 @@ def with_recovered(documents: list[Document], model: str) -> list[Document]:
     return [[Pair(next(results), pair.english) for pair in pairs] for pairs in documents]
 
 
+def is_whole(pair: Pair) -> bool:
+    characters = sum(map(has_chinese, pair.chinese.text))
+    return len(tokenise(pair.english)) >= int(MIN_WORDS_PER_CHARACTER * characters + 0.5)
+
+
 def with_joins(document: Document, rng: random.Random) -> Iterator[Pair]:
     last = document[0]
     for pair in document[1:]:
@@ -85,6 +92,7 @@ def main() -> None:
     parser.add_argument("--like", type=Path, help="keep the documents most like this English")
     parser.add_argument("--lines", type=int, default=600_000, help="how many to keep")
     parser.add_argument("--recoverer", help="put this model's pronouns in most documents")
+    parser.add_argument("--whole", action="store_true", help="drop pairs with too little English")
     arguments = parser.parse_args()
     rng = random.Random(0)
     documents = read_documents(arguments.projected)
@@ -94,6 +102,8 @@ def main() -> None:
         rng.shuffle(documents)
         count = int(RECOVERED_SHARE * len(documents))
         documents[:count] = with_recovered(documents[:count], arguments.recoverer)
+    if arguments.whole:
+        documents = [kept for pairs in documents if (kept := list(filter(is_whole, pairs)))]
     pairs = [pair for document in documents for pair in with_joins(document, rng)]
     write_lines(Path(f"{arguments.out}.en"), (pair.english for pair in pairs))
     write_lines(Path(f"{arguments.out}.zh"), (format_jsonl(pair.chinese) for pair in pairs))
