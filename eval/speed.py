@@ -145,8 +145,8 @@ class Benchmark:
         lines = [
             x for x in read_labelled(self.data / "zh/mzprt/subtitles.dev.zh") if x.text != "[doc]"
         ]
-        command = f"""-m fairseq_cli.generate {self.work}/translation-data --user-dir {USER_DIR}
-            --path {self.work}/zh-en.checkpoints/checkpoint_best.pt --cpu --quiet --num-workers 0
+        command = f"""-m fairseq_cli.generate {self.work}/recovered-data --user-dir {USER_DIR}
+            --path {self.work}/third.checkpoints/checkpoint_last.pt --cpu --quiet --num-workers 0
             --task pronoun_aware_translation --gen-subset valid --batch-size 64
             --required-batch-size-multiple 1 --beam {backend._beam_size}"""
 

@@ -32,6 +32,6 @@ def test_python(monkeypatch):
 def test_links_lead_somewhere():
     for page, text in PAGES.items():
         for name, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", text):
-            target = (page.parent / name).read_text("utf-8")
+            target = (page.parent / name).read_text("utf-8", errors="replace")  # may be a picture
             headings = re.findall(r"^#+ (.*)", target.lower(), re.M)
             assert anchor in ["", *(re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings)]

@@ -1,4 +1,4 @@
-"""The options that `train` gives `fairseq-train`. The CPU presets made the built-in models."""
+"""The options that `train` gives `fairseq-train`. The recipes start with the CPU presets."""
 
 from dataclasses import dataclass, replace
 from typing import NamedTuple
