@@ -81,10 +81,11 @@ def parse_pronouns(record: dict[str, Any], text: str) -> tuple[Pronoun, ...]:
 
 def _parse_pronoun(item: object, text: str) -> Pronoun:
     match item:
-        case {"offset": int(offset), "pronoun": str(label)} if label.strip():
+        case {"offset": int(offset), "pronoun": str(label), **rest} if label.strip():
             if not 0 <= offset <= len(text):
                 raise ValueError(f"offset {offset} is outside the text ({len(text)} characters)")
-            probability = item.get("probability")
-            is_probability = isinstance(probability, float) and 0 <= probability <= 1
-            return Pronoun(offset, canonical(label), probability if is_probability else None)
+            probability = rest.get("probability")
+            if isinstance(probability, float) and 0 <= probability <= 1:
+                return Pronoun(offset, canonical(label), probability)
+            return Pronoun(offset, canonical(label))
     raise ValueError('each pronoun needs an integer "offset" and a "pronoun" string')
