@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from mzprt import LabelledSet
 from tables import row, table
 
-from pronoun_mt import Recoverer, Translator
+from pronoun_mt import Translator
 from pronoun_mt.documents.reading import read_texts
 from pronoun_mt.translation_scoring import Lines, score_files
 
@@ -45,15 +45,20 @@ def main() -> None:
     parser.add_argument("--translator")
     parser.add_argument("--threshold", nargs="+", type=float, default=[None])
     arguments = parser.parse_args()
-    translator = Translator.load(arguments.translator, recover=False)
+    plain = Translator.load(arguments.translator, recover=False)
+    recovering = {
+        f"recovered {x or ''}".strip(): Translator.load(
+            arguments.translator, model=arguments.model, threshold=x
+        )
+        for x in arguments.threshold
+    }
     print(*table("Set", "Pronouns", *MEASURES.values()), sep="\n")
     for data in arguments.sets:
-        sources = {"none": data.raw}
-        for threshold in arguments.threshold:
-            recoverer = Recoverer.load(arguments.model, threshold=threshold, for_translation=True)
-            sources[f"recovered {threshold or ''}".strip()] = recoverer.recover(data.raw)
-        sources["gold"] = data.gold
-        outputs = {name: translator.translate(lines) for name, lines in sources.items()}
+        outputs = {
+            "none": plain.translate(data.raw),
+            **{name: translator.translate(data.raw) for name, translator in recovering.items()},
+            "gold": plain.translate(data.gold),
+        }
         print(*compared(data, outputs), sep="\n", flush=True)
 
 

@@ -28,13 +28,6 @@ project_zh_labels() {
         --valid "$zh_dev.zh" -o "$work/recovery-data"
 }
 
-# The recoverer before it has seen any gold label but to choose its checkpoint.
-train_on_projected_labels() {
-    project_zh_labels
-    [ -d "$work/projected-recovery" ] || pronoun-mt train recovery "$work/recovery-data" \
-        -o "$work/projected-recovery" --licence "$zh_licence" --training-data "$zh_corpora" "$@"
-}
-
 fr_licence="Research use only: trained partly on CC BY-NC-ND 3.0 data"
 fr_corpora="Europarl, OpenSubtitles (Lopes et al. 2020) and 27 TED talks, aligned with eflomal"
 fr_talks=$data/fr/discomt2015

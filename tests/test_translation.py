@@ -1,8 +1,12 @@
+import json
+import shutil
+
 import pytest
-from helpers import documents, output_of, write
+from helpers import CHAT, documents, output_of, write
 from hypothesis import given, settings
 
 from pronoun_mt import Recoverer, Segment
+from pronoun_mt.bundles.folders import BUILT_IN
 from pronoun_mt.documents.segment import has_chinese
 from pronoun_mt.documents.tagged import parse_tagged
 from pronoun_mt.translation.casing import Truecaser, capitalise_sentences
@@ -103,8 +107,23 @@ def test_a_translation_does_not_depend_on_its_batch(translator, lines):
 def test_the_command_translates_with_and_without_recovery(tmp_path, translator):
     lines = ["[doc]", "他走了吗？", "可能已经走了。", "", "不知道。"]
     path = write(tmp_path / "chat.zh", lines)
-    expected = translate_segments(Recoverer.load(for_translation=True).recover(lines), translator)
+    recoverer = Recoverer.load(threshold=translator.recovery_threshold)
+    expected = translate_segments(recoverer.recover(lines), translator)
     assert output_of(tmp_path, "translate", path).splitlines() == expected
     assert output_of(tmp_path, "translate", path, "--no-recover").splitlines() == english(
         translator, *lines
     )
+
+
+def test_the_threshold_is_the_user_s_then_the_translator_s_then_the_recoverer_s(tmp_path):
+    bundle = shutil.copytree(BUILT_IN / "zh-en", tmp_path / "bundle")
+    manifest = json.loads((bundle / "manifest.json").read_bytes())
+
+    def translated(own, *options):
+        manifest["settings"]["recovery_threshold"] = own
+        (bundle / "manifest.json").write_text(json.dumps(manifest))
+        return output_of(tmp_path, "translate", CHAT, "--translator", bundle, *options)
+
+    assert translated(1) == translated(None, "--no-recover") != translated(None)
+    strict = Recoverer.load(for_translation=True).threshold
+    assert translated(1, "--threshold", strict) == translated(None)

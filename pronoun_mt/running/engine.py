@@ -69,6 +69,9 @@ class Engine:
                 threshold=models.threshold,
                 for_translation=models.translate or models.for_translation,
             )
+            preferred = getattr(self._backend, "recovery_threshold", 0)
+            if preferred and models.threshold is None:
+                self._recoverer.threshold = preferred
 
     def stream(self, segments: Iterable[Segment]) -> Iterator[Result]:
         for work in cut_work(segments, self.models):

@@ -14,10 +14,18 @@ from ctranslate2.specs import TransformerSpec, common_spec
 from pronoun_mt.bundles.checkpoints import Checkpoint
 from pronoun_mt.bundles.folders import create_folder
 from pronoun_mt.errors import InputError
-from pronoun_mt.translation.formats import MODEL_KIND, READS_DOUBT, SOURCE_MODEL, TARGET_MODEL
+from pronoun_mt.translation.formats import (
+    MODEL_KIND,
+    READS_DOUBT,
+    RECOVERY_THRESHOLD,
+    SOURCE_MODEL,
+    TARGET_MODEL,
+)
 from pronoun_mt.translation.weights import CROSS_ATTENTION, SELF_ATTENTION
 
 _POSITIONS = 256
+# A translator that knows which pronouns are doubtful gains from those too. From a sweep on dev.
+_THRESHOLD_WITH_DOUBT = 0.2
 _FIRST_POSITION = 2  # fairseq counts from after its padding index
 _ACTIVATIONS = {"relu": common_spec.Activation.RELU, "gelu": common_spec.Activation.GELU}
 
@@ -55,11 +63,13 @@ def export_translation(checkpoint: Checkpoint, output: Path, details: Mapping[st
     spec.config.decoder_start_token = "</s>"
     spec.validate()
     spec.optimize(quantization="int8")
+    reads_doubt = checkpoint.task_state.get(READS_DOUBT, False)
     settings = {
         "backend": "ctranslate2",
         "beam_size": 4,
         "length_penalty": 1.0,
-        READS_DOUBT: checkpoint.task_state.get(READS_DOUBT, False),
+        READS_DOUBT: reads_doubt,
+        RECOVERY_THRESHOLD: _THRESHOLD_WITH_DOUBT if reads_doubt else None,
     }
     with create_folder(output, MODEL_KIND, {**details, "settings": settings}) as folder:
         spec.save(str(folder))

@@ -8,3 +8,5 @@ DEFAULT_MODEL = "zh-en"
 SOURCE_MODEL, TARGET_MODEL = "source.spm", "target.spm"
 # In a manifest: the source marks the pronouns that a recoverer was unsure of.
 READS_DOUBT = "reads_doubt"
+# In a bundle's settings: the probability that a pronoun needs, if not the recoverer's default.
+RECOVERY_THRESHOLD = "recovery_threshold"

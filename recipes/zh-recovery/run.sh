@@ -2,7 +2,9 @@
 # Builds the zh-recovery bundle in WORK. Run it again to resume.
 . "$(dirname "$0")/../common.sh"
 
-train_on_projected_labels "$@"
+project_zh_labels
+[ -d "$work/projected-recovery" ] || pronoun-mt train recovery "$work/recovery-data" \
+    -o "$work/projected-recovery" --licence "$zh_licence" --training-data "$zh_corpora" "$@"
 
 # Eight passes over the gold labels, among some projected ones, without which subtitles get worse.
 if [ ! -d "$work/gold-data" ]; then

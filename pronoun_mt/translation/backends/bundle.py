@@ -13,6 +13,7 @@ from pronoun_mt.translation.formats import (
     DEFAULT_MODEL,
     MODEL_KIND,
     READS_DOUBT,
+    RECOVERY_THRESHOLD,
     SOURCE_MODEL,
     TARGET_MODEL,
 )
@@ -40,6 +41,9 @@ class BundleBackend:
             self._beam_size = int(bundle.manifest["settings"]["beam_size"])
             self._length_penalty = float(bundle.manifest["settings"]["length_penalty"])
             self._reads_doubt = bool(bundle.manifest["settings"].get(READS_DOUBT))
+            self.recovery_threshold = float(
+                bundle.manifest["settings"].get(RECOVERY_THRESHOLD) or 0
+            )
             self._engine = ctranslate2.Translator(
                 str(bundle.path),
                 device="cpu" if gpu is None else "cuda",
