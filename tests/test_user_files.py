@@ -92,7 +92,7 @@ def test_a_woman_of_the_cast_stays_a_woman(tmp_path):
         tmp_path / "a",
         ["李娜昨天来过", *filler, "他的车呢", "", "李娜昨天来过", *filler, "是个好人"],
     )
-    cast = write(tmp_path / "cast.csv", ["name,gender,english", "李娜,F,Li Na"])
+    cast = write(tmp_path / "cast.csv", ["name,gender,english", "李娜,F,Li Na", "子涵,F,Zihan"])
     # A translator that always guesses "he".
     guesser = write(
         tmp_path / "guess.py",
@@ -103,8 +103,8 @@ def test_a_woman_of_the_cast_stays_a_woman(tmp_path):
     assert english[0].endswith("True")
     assert english[11].startswith("He lost his") and english[-1].startswith("She lost her")
 
-    # The recoverer doesn't know the name, and takes her for the man mentioned before.
-    story = write(tmp_path / "b", ["他走了", "李娜是医生", "是个好人"])
+    # The name suits either gender, and the recoverer takes her for a man.
+    story = write(tmp_path / "b", ["他走了", "子涵是医生", "是个好人"])
     assert output_of(tmp_path, "recover", story).endswith("他是个好人\n")
     assert output_of(tmp_path, "recover", story, "--cast", cast).endswith("她是个好人\n")
 
