@@ -24,7 +24,7 @@ project_zh_labels
 prepare_stage joined
 if [ ! -d "$work/second" ]; then
     pronoun-mt train translation "$work/joined-data" --finetune-from "$work/first" \
-        -o "$work/joined-best" --max-updates 4800 -- --lr 2.5e-3 --end-learning-rate 1e-3 --seed 2
+        -o "$work/joined-best" --max-updates 4000 -- --lr 2.5e-3 --end-learning-rate 1.25e-3 --seed 2
     pronoun-mt export "$work/joined-best.checkpoints/checkpoint_last.pt" -o "$work/second"
 fi
 
@@ -33,4 +33,5 @@ prepare_stage recovered --like "$zh_dev.en" --recoverer zh-recovery --whole
 pronoun-mt train translation "$work/recovered-data" --finetune-from "$work/second" \
     -o "$work/third" --max-updates 1500 -- --lr 1e-3 --seed 3 --warmup-updates 20 \
     --save-interval-updates 100 --keep-interval-updates 5
-pronoun-mt export "$work"/third.checkpoints/checkpoint_last.pt -o "$work/zh-en" "${provenance[@]}"
+# The average of the five that are kept.
+pronoun-mt export "$work"/third.checkpoints/checkpoint_[0-9]*_*.pt -o "$work/zh-en" "${provenance[@]}"
