@@ -1,4 +1,4 @@
-"""What the first release stored: an NDPR bundle, its checkpoint, its data and its output."""
+"""An NDPR bundle, checkpoint and data from before calibration, with the output they gave."""
 
 import json
 import shutil
@@ -9,7 +9,7 @@ from helpers import ROOT, invoke, needs, run
 from pronoun_mt import Recoverer
 from pronoun_mt.bundles.checkpoints import load_checkpoint
 
-STORED = ROOT / "tests/stored"
+STORED = ROOT / "tests/released/early-ndpr"
 RECORDS = list(map(json.loads, (STORED / "recovered.jsonl").read_bytes().splitlines()))
 
 
