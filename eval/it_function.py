@@ -12,8 +12,8 @@ from pathlib import Path
 
 from tables import row, table
 
-from pronoun_mt.documents.it_labels import IT_LABELS
 from pronoun_mt.it_function.corpora import Document, read_corpus
+from pronoun_mt.it_function.labels import IT_LABELS
 from pronoun_mt.it_function.training import Parsed, fit, parse_documents
 from pronoun_mt.it_function.verbnet import read_verbnet
 from pronoun_mt.metrics.classification import score_classes

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from pronoun_mt import Segment
 from pronoun_mt.documents.labelled import read_labelled
-from pronoun_mt.documents.segment import ends_document
 from pronoun_mt.metrics.recovery import RecoveryScore, score_recovery
+from pronoun_mt.text.segment import ends_document
 
 
 class LabelledSet:

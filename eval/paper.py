@@ -18,7 +18,7 @@ from pronoun_mt import Recoverer
 from pronoun_mt.bundles.ragged import load_ragged
 from pronoun_mt.documents.writing import write_lines
 from pronoun_mt.recovery.formats import VOCABULARY
-from pronoun_mt.recovery.ndpr import NDPRSettings
+from pronoun_mt.recovery.networks.ndpr import NDPRSettings
 
 VECTORS = "--word-vectors={vectors}"
 # As in the paper, only NDPR-rand of its networks starts from random embeddings.

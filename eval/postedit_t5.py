@@ -8,10 +8,10 @@ import sys
 from pathlib import Path
 
 from pronoun_mt.documents.reading import read_texts
-from pronoun_mt.documents.task_files import read_sentences
 from pronoun_mt.documents.writing import write_lines
 from pronoun_mt.prediction.postediting import Posteditor
 from pronoun_mt.prediction.predictor import Predictor
+from pronoun_mt.prediction.task_files import read_sentences
 
 MODEL, BATCH_SIZE = "google-t5/t5-small", 48
 

@@ -10,9 +10,9 @@ import sys
 from pathlib import Path
 
 from pronoun_mt.corpus.parallel import Pair, read_parallel
-from pronoun_mt.documents.segment import Segment, ends_document
 from pronoun_mt.metrics.recovery import score_recovery
-from pronoun_mt.recovery.corpus_labels import label_corpus
+from pronoun_mt.recovery.labels.corpus import label_corpus
+from pronoun_mt.text.segment import Segment, ends_document
 
 SETS = ("subtitles.dev", "qa.dev", "fiction.dev")
 

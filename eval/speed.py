@@ -93,9 +93,9 @@ class Benchmark:
 
     def network(self) -> Iterator[Comparison]:
         from pronoun_mt import Recoverer
-        from pronoun_mt.recovery.chunks import AFTER, BEFORE
-        from pronoun_mt.recovery.passages import Utterance, cut_passages
-        from pronoun_mt.recovery.segmentation import utterances
+        from pronoun_mt.recovery.networks.passages import Utterance, cut_passages
+        from pronoun_mt.text.chunks import AFTER, BEFORE
+        from pronoun_mt.text.segmentation import utterances
 
         recoverer = Recoverer.load(device="cpu")
         encode = recoverer._model.vocabulary.encode

@@ -12,7 +12,7 @@ from tables import row, table
 
 from pronoun_mt import Translator
 from pronoun_mt.documents.reading import read_texts
-from pronoun_mt.translation_scoring import Lines, score_files
+from pronoun_mt.metrics.translation_files import Lines, score_files
 
 MEASURES = {
     "bleu_lowercase": "Lower-cased BLEU",

@@ -8,9 +8,9 @@ import sentencepiece
 from pronoun_mt.documents.blocks import Block
 from pronoun_mt.documents.formats.text import looks_segmented, read_segmented, read_text
 from pronoun_mt.documents.reading import Line
-from pronoun_mt.documents.segment import Segment
-from pronoun_mt.recovery.chunks import BEFORE
 from pronoun_mt.recovery.recoverer import Recoverer
+from pronoun_mt.text.chunks import BEFORE
+from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.source import source_text, with_doubts
 
 _REMEMBERED_LINES = 100

@@ -10,10 +10,10 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.logging import metrics
 from torch import Tensor
 
-from pronoun_mt.recovery.calibration import THRESHOLDS
 from pronoun_mt.recovery.decoding import candidates
-from pronoun_mt.recovery.passages import Batch
-from pronoun_mt.recovery.vocabulary import NO_PRONOUN, UNLABELLED
+from pronoun_mt.recovery.networks.calibration import THRESHOLDS
+from pronoun_mt.recovery.networks.passages import Batch
+from pronoun_mt.recovery.networks.vocabulary import NO_PRONOUN, UNLABELLED
 
 
 @register_criterion("dropped_pronoun_cross_entropy", dataclass=FairseqDataclass)

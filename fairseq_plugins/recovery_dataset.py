@@ -9,9 +9,9 @@ import torch
 from fairseq.data import FairseqDataset
 
 from pronoun_mt.bundles.ragged import Ragged
-from pronoun_mt.recovery.chunks import AFTER, BEFORE
-from pronoun_mt.recovery.deletion import Deletion
-from pronoun_mt.recovery.passages import PASSAGE_LENGTH, Passage, collate
+from pronoun_mt.recovery.labels.deletion import Deletion
+from pronoun_mt.recovery.networks.passages import PASSAGE_LENGTH, Passage, collate
+from pronoun_mt.text.chunks import AFTER, BEFORE
 
 
 class PassageDataset(FairseqDataset):

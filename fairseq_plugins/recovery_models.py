@@ -8,13 +8,13 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.models import BaseFairseqModel, register_model
 from torch import Tensor
 
-from pronoun_mt.recovery.architectures import ARCHITECTURES, build_network
-from pronoun_mt.recovery.baselines import MEPRSettings, NRMSettings
-from pronoun_mt.recovery.dialogue import DialogueSettings
-from pronoun_mt.recovery.ndpr import ATTENTIONS, NDPRSettings
-from pronoun_mt.recovery.network import Network
-from pronoun_mt.recovery.passages import Batch
-from pronoun_mt.recovery.word_vectors import load_word_vectors
+from pronoun_mt.recovery.networks.architectures import ARCHITECTURES, build_network
+from pronoun_mt.recovery.networks.baselines import MEPRSettings, NRMSettings
+from pronoun_mt.recovery.networks.dialogue import DialogueSettings
+from pronoun_mt.recovery.networks.ndpr import ATTENTIONS, NDPRSettings
+from pronoun_mt.recovery.networks.network import Network
+from pronoun_mt.recovery.networks.passages import Batch
+from pronoun_mt.recovery.networks.word_vectors import load_word_vectors
 
 _HELP = {
     "embedding_size": "size of a word embedding",

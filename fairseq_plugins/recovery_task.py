@@ -15,14 +15,14 @@ from fairseq_plugins.recovery_dataset import PassageDataset
 from pronoun_mt.bundles.folders import open_folder, open_model
 from pronoun_mt.bundles.ragged import Ragged, load_ragged
 from pronoun_mt.errors import InputError
-from pronoun_mt.recovery.bundle import RecoveryModel, load_model
-from pronoun_mt.recovery.calibration import Tuning, tune
-from pronoun_mt.recovery.deletion import Deletion
-from pronoun_mt.recovery.dialogue import DialogueNetwork
 from pronoun_mt.recovery.formats import DATA_KIND, MODEL_KIND, VOCABULARY, WEIGHTS
-from pronoun_mt.recovery.network import Network
-from pronoun_mt.recovery.passages import Batch
-from pronoun_mt.recovery.vocabulary import Vocabulary
+from pronoun_mt.recovery.labels.deletion import Deletion
+from pronoun_mt.recovery.networks.bundle import RecoveryModel, load_model
+from pronoun_mt.recovery.networks.calibration import Tuning, tune
+from pronoun_mt.recovery.networks.dialogue import DialogueNetwork
+from pronoun_mt.recovery.networks.network import Network
+from pronoun_mt.recovery.networks.passages import Batch
+from pronoun_mt.recovery.networks.vocabulary import Vocabulary
 
 _TUNING_PASSAGES = 16
 

@@ -3,8 +3,8 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from pronoun_mt.documents.segment import Gap, Pronoun, Segment
 from pronoun_mt.errors import InputError, PronounMTError, SetupError
+from pronoun_mt.text.segment import Gap, Pronoun, Segment
 from pronoun_mt.version import __version__
 
 if TYPE_CHECKING:

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pronoun_mt.documents.cast import read_cast
-from pronoun_mt.documents.pronoun_classes import CLASSES
-from pronoun_mt.documents.segment import Segment, as_segments
-from pronoun_mt.documents.tagged import parse_tagged
-from pronoun_mt.documents.task_files import read_sentences
+from pronoun_mt.cast.cast import read_cast
 from pronoun_mt.errors import InputError
 from pronoun_mt.metrics import files, recovery, reports
+from pronoun_mt.prediction.classes import CLASSES
+from pronoun_mt.prediction.task_files import read_sentences
 from pronoun_mt.running.engine import Engine, Models
+from pronoun_mt.text.segment import Segment, as_segments
+from pronoun_mt.text.tagged import parse_tagged
 from pronoun_mt.translation.backends.command import TIMEOUT
 
 
@@ -89,7 +89,7 @@ def score_translation(
 
     The tagged Chinese `source` adds pronoun scores, and another system's `baseline` a paired test.
     """
-    from pronoun_mt.translation_scoring import Lines, score_files
+    from pronoun_mt.metrics.translation_files import Lines, score_files
 
     def english(name: str, lines: Iterable[str]) -> Lines[str]:
         return Lines(Path(name), [line.text for line in as_segments(lines)])

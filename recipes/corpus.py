@@ -13,8 +13,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pronoun_mt.documents.jsonl import format_jsonl
-from pronoun_mt.documents.segment import Segment
 from pronoun_mt.documents.writing import write_lines
+from pronoun_mt.text.segment import Segment
 
 # Stray ASS fields, tags, style codes, translators' notes in square brackets, and song marks.
 MARKUP = re.compile(r"^.*,0+,0+,0+,,|</?[a-zA-Z][^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|\\[Nnh]|[♪♫♬¶#*]")

@@ -8,8 +8,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from pronoun_mt.documents.reading import read_texts
-from pronoun_mt.documents.segment import DOCUMENT_MARKER
 from pronoun_mt.documents.writing import write_lines
+from pronoun_mt.text.segment import DOCUMENT_MARKER
 
 # Neighbouring documents share a question or a story, so the held-out ones are the last in a row.
 # Subtitles have a test set instead.

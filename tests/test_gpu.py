@@ -6,8 +6,8 @@ import torch
 from helpers import CHAT, ROOT, needs, output_of, run, write
 
 from pronoun_mt import Recoverer, Translator
-from pronoun_mt.documents.task_files import read_sentences
 from pronoun_mt.prediction.predictor import Predictor
+from pronoun_mt.prediction.task_files import read_sentences
 
 pytestmark = [
     pytest.mark.gpu,

@@ -48,8 +48,8 @@ def explain(
         )
 
     from pronoun_mt.recovery import explanation
-    from pronoun_mt.recovery.explanation_page import render_page
     from pronoun_mt.recovery.recoverer import Recoverer
+    from pronoun_mt.review.explanation_page import render_page
 
     recoverer = Recoverer.load(model, device=device, threshold=threshold)
     explanations = list(explanation.explain(recoverer._model, recoverer.recover(lines)))

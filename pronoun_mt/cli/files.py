@@ -89,7 +89,7 @@ def run(
 ) -> None:
     from dataclasses import replace
 
-    from pronoun_mt.documents.cast import read_cast
+    from pronoun_mt.cast.cast import read_cast
     from pronoun_mt.running.job import Job, run_file
 
     reading = take_reading(settings)

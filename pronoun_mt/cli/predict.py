@@ -27,9 +27,9 @@ def predict(
     device: str,
 ) -> None:
     """Write a submission for an English–French WMT16 pronoun-prediction file."""
-    from pronoun_mt.documents.task_files import read_sentences
     from pronoun_mt.documents.writing import write_lines
     from pronoun_mt.prediction.predictor import Predictor
+    from pronoun_mt.prediction.task_files import read_sentences
 
     sentences = list(read_sentences(file, doc_ids))
     write_lines(output, map(" ".join, Predictor(model, device).predict(sentences, prior_weight)))

@@ -61,7 +61,7 @@ def recovery(
     """Label dropped pronouns, for `train recovery`."""
     if not parallel and not labelled:
         raise click.UsageError("give --parallel, --labelled or both")
-    from pronoun_mt.recovery.preparation import prepare_recovery
+    from pronoun_mt.recovery.labels.preparation import prepare_recovery
 
     prepare_recovery(
         parallel, labelled, valid, output, vocabulary_size, files.take_reading(reading)

@@ -8,10 +8,10 @@ import click
 
 from pronoun_mt.cli import options
 from pronoun_mt.cli.tables import classification_table, score_table, translation_table
-from pronoun_mt.documents.pronoun_classes import CLASSES
 from pronoun_mt.documents.reading import STDIN, WESTERN, read_texts
 from pronoun_mt.documents.writing import write_lines
 from pronoun_mt.errors import InputError
+from pronoun_mt.prediction.classes import CLASSES
 
 
 @click.group()
@@ -64,7 +64,7 @@ def translation(
     """BLEU, cased and lower-cased, and chrF. GOLD and OUTPUT are detokenised English."""
     from pronoun_mt.documents.labelled import read_labelled
     from pronoun_mt.metrics.reports import translation_record
-    from pronoun_mt.translation_scoring import Lines, score_files
+    from pronoun_mt.metrics.translation_files import Lines, score_files
 
     def english(path: Path) -> Lines[str]:
         return Lines(path, list(read_texts(path, WESTERN)))
@@ -105,7 +105,7 @@ def prediction(
 @_scorer
 def it(gold: Path, output: Path, as_json: bool, report: Path | None) -> None:
     """Scores for the function of "it". Both files are JSONL, as label-it writes it."""
-    from pronoun_mt.documents.it_labels import IT_LABELS
+    from pronoun_mt.it_function.labels import IT_LABELS
     from pronoun_mt.metrics.classification import score_classes
     from pronoun_mt.metrics.files import it_pairs
 

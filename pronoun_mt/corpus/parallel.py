@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pronoun_mt.documents.labelled import read_labelled
 from pronoun_mt.documents.reading import WESTERN, read_in_step, read_texts
-from pronoun_mt.documents.segment import Segment, ends_document, has_chinese
+from pronoun_mt.text.segment import Segment, ends_document, has_chinese
 
 _LATIN = re.compile(r"[A-Za-z]")
 _MAX_CHINESE_LENGTH = 200

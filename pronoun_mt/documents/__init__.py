@@ -1,1 +1,1 @@
-"""Users' text: reading, writing, and the pronouns recorded against it."""
+"""Reading and writing users' files."""

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 from pronoun_mt.documents.jsonl import segment_record
 from pronoun_mt.documents.reading import split_lines
-from pronoun_mt.documents.segment import Segment, relocate
-from pronoun_mt.documents.tagged import format_tagged, parse_tagged
+from pronoun_mt.text.segment import Segment, relocate
+from pronoun_mt.text.tagged import format_tagged, parse_tagged
 
 T = TypeVar("T")
 BOUNDARY = Segment("")

@@ -5,8 +5,8 @@ import json
 import re
 from typing import Any
 
-from pronoun_mt.documents.pronouns import canonical
-from pronoun_mt.documents.segment import Gap, Pronoun, Segment
+from pronoun_mt.text.pronouns import canonical
+from pronoun_mt.text.segment import Gap, Pronoun, Segment
 
 MAX_NESTING = 100
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')

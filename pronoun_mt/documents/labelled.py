@@ -6,9 +6,9 @@ from pathlib import Path
 
 from pronoun_mt.documents.jsonl import parse_jsonl
 from pronoun_mt.documents.reading import display_name, read_lines
-from pronoun_mt.documents.segment import Segment, ends_document
-from pronoun_mt.documents.tagged import parse_tagged
 from pronoun_mt.errors import InputError
+from pronoun_mt.text.segment import Segment, ends_document
+from pronoun_mt.text.tagged import parse_tagged
 
 _JSON_OBJECT = re.compile(r'\s*\{\s*"')
 

@@ -7,8 +7,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from pronoun_mt.bundles.folders import open_model
-from pronoun_mt.documents.it_labels import IT_LABELS
 from pronoun_mt.it_function.features import Instance
+from pronoun_mt.it_function.labels import IT_LABELS
 
 MODEL_KIND, MODEL_FILE, DEFAULT_MODEL = "it", "it.json", "en-it"
 

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pronoun_mt.documents.it_labels import ANAPHORIC, EVENT, PLEONASTIC, read_it_lines
 from pronoun_mt.documents.reading import WESTERN, read_texts
-from pronoun_mt.documents.segment import ends_document
 from pronoun_mt.errors import InputError
 from pronoun_mt.it_function.archives import parse_xml, read_files
+from pronoun_mt.it_function.labels import ANAPHORIC, EVENT, PLEONASTIC, read_it_lines
 from pronoun_mt.it_function.parsing import pipeline
+from pronoun_mt.text.segment import ends_document
 
 _QA_CLASSES = {"1": PLEONASTIC, "2": ANAPHORIC, "3": EVENT, "4": None}
 _BRACKETS = re.compile(r"\((\d+)[^()]*(\))?|(\d+)\)")

@@ -3,12 +3,12 @@
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
 
-from pronoun_mt.documents.it_labels import ItLabel, ItLine
-from pronoun_mt.documents.segment import ends_document
-from pronoun_mt.documents.task_files import Sentence
 from pronoun_mt.it_function.classifier import ItClassifier
 from pronoun_mt.it_function.features import Instance, instances
+from pronoun_mt.it_function.labels import ItLabel, ItLine
 from pronoun_mt.it_function.parsing import parse, pipeline
+from pronoun_mt.prediction.task_files import Sentence
+from pronoun_mt.text.segment import ends_document
 
 _BLOCK = 512
 Tokens = Sequence[str]

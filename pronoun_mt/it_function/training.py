@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 
 from pronoun_mt.bundles.folders import check_replaceable, create_folder
-from pronoun_mt.documents.it_labels import IT_LABELS, PLEONASTIC
 from pronoun_mt.errors import InputError, require_extra
 from pronoun_mt.it_function import classifier as model
 from pronoun_mt.it_function.corpora import Document, read_corpus
 from pronoun_mt.it_function.features import Instance, count_subjects, instances
+from pronoun_mt.it_function.labels import IT_LABELS, PLEONASTIC
 from pronoun_mt.it_function.parsing import parse
 from pronoun_mt.it_function.verbnet import read_verbnet
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pronoun_mt.documents.it_labels import read_it_lines
 from pronoun_mt.documents.reading import (
     WESTERN,
     display_name,
@@ -11,9 +10,10 @@ from pronoun_mt.documents.reading import (
     read_in_step,
     read_texts,
 )
-from pronoun_mt.documents.segment import DOCUMENT_MARKER, Segment, ends_document
-from pronoun_mt.documents.task_files import parse_classes, parse_task_lines
 from pronoun_mt.errors import InputError
+from pronoun_mt.it_function.labels import read_it_lines
+from pronoun_mt.prediction.task_files import parse_classes, parse_task_lines
+from pronoun_mt.text.segment import DOCUMENT_MARKER, Segment, ends_document
 
 
 def recovery_pairs(

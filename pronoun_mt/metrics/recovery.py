@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pronoun_mt.documents.segment import Segment
 from pronoun_mt.metrics import bootstrap
 from pronoun_mt.metrics.rows import Row, precision_recall_f1
+from pronoun_mt.text.segment import Segment
 from pronoun_mt.version import __version__
 
 _GOLD, _OUTPUT, _CORRECT = range(3)

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pronoun_mt.documents.pronoun_classes import CLASSES
 from pronoun_mt.metrics.classification import ClassificationScore, score_classes
+from pronoun_mt.prediction.classes import CLASSES
 
 Slots = list[tuple[str, tuple[str, str]]]
 

@@ -8,12 +8,12 @@ import numpy as np
 from safetensors.numpy import save
 
 from pronoun_mt.bundles.folders import MANIFEST, Folder, create_folder, open_folder, sha256
-from pronoun_mt.documents.pronoun_classes import FRENCH
-from pronoun_mt.documents.task_files import Sentence, read_sentences
 from pronoun_mt.errors import InputError
 from pronoun_mt.prediction import formats, task_data
+from pronoun_mt.prediction.classes import FRENCH
 from pronoun_mt.prediction.features import Featuriser
 from pronoun_mt.prediction.lexicon import count_lexicon
+from pronoun_mt.prediction.task_files import Sentence, read_sentences
 
 logger = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from pronoun_mt.bundles.checkpoints import Checkpoint
 from pronoun_mt.bundles.folders import Folder, create_folder, open_model
-from pronoun_mt.documents.pronoun_classes import FRENCH
 from pronoun_mt.errors import InputError
 from pronoun_mt.prediction import formats
+from pronoun_mt.prediction.classes import FRENCH
 
 # Until they are tuned on validation files.
 _DEFAULT_WEIGHTS = {"prior_weight": 0.75, "ngram_weight": 0.15}

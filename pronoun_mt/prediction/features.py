@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pronoun_mt.documents.task_files import Sentence
 from pronoun_mt.prediction.formats import LEMMATISED
 from pronoun_mt.prediction.lexicon import DETERMINERS, EITHER, FEMININE, MASCULINE, Lexicon, suffix
 from pronoun_mt.prediction.task_data import target_words
+from pronoun_mt.prediction.task_files import Sentence
 
 LEFT, RIGHT = 6, 10
 WINDOW = LEFT + 1 + RIGHT

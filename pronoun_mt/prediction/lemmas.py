@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from pronoun_mt.documents.task_files import PLACEHOLDER
+from pronoun_mt.prediction.task_files import PLACEHOLDER
 
 # Where simplemma differs from the taggers that the task's files were made with.
 _CLOSED_CLASS = {

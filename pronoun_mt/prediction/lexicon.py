@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
 from pronoun_mt.alignment.lexical import lexical_table
-from pronoun_mt.documents.task_files import Sentence
 from pronoun_mt.prediction.formats import INFLECTED
 from pronoun_mt.prediction.task_data import target_words
+from pronoun_mt.prediction.task_files import Sentence
 
 MASCULINE, FEMININE, EITHER = "m", "f", "?"
 _GENDERED = {

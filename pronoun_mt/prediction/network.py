@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
-from pronoun_mt.documents.pronoun_classes import FRENCH
 from pronoun_mt.prediction import features
+from pronoun_mt.prediction.classes import FRENCH
 from pronoun_mt.prediction.features import CANDIDATES, LEFT, PADDING, WINDOW
 
 _GENDERS, _NUMBERS, _HEADS = 4, 3, 2

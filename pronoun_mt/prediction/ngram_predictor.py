@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pronoun_mt.documents.pronoun_classes import FRENCH, OTHER, class_of
-from pronoun_mt.documents.task_files import Sentence
 from pronoun_mt.ngram.model import LanguageModel, State
 from pronoun_mt.prediction import ngram_text
+from pronoun_mt.prediction.classes import FRENCH, OTHER, class_of
 from pronoun_mt.prediction.ngram_text import Stretch
+from pronoun_mt.prediction.task_files import Sentence
 
 _BEAM = 32
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from pronoun_mt.documents.task_files import PLACEHOLDER, Sentence
 from pronoun_mt.prediction.task_data import target_words
+from pronoun_mt.prediction.task_files import PLACEHOLDER, Sentence
 
 _CUT = "<cut>"
 

@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from pronoun_mt.bundles.folders import check_replaceable, create_folder
-from pronoun_mt.documents.pronoun_classes import FRENCH, OTHER, class_of
-from pronoun_mt.documents.task_files import TaskLine
 from pronoun_mt.errors import InputError
 from pronoun_mt.it_function.classifier import ItClassifier
 from pronoun_mt.it_function.labelling import label_task_sentences
 from pronoun_mt.ngram.estimation import estimate
 from pronoun_mt.prediction import formats, ngram_text, task_data
+from pronoun_mt.prediction.classes import FRENCH, OTHER, class_of
+from pronoun_mt.prediction.task_files import TaskLine
 from pronoun_mt.prediction.tuning import read_validation, tune
 
 logger = logging.getLogger(__name__)

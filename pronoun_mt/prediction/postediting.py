@@ -10,16 +10,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pronoun_mt.alignment.lexical import align_with_table
-from pronoun_mt.documents.pronoun_classes import FRENCH as CLASSES
-from pronoun_mt.documents.pronoun_classes import OTHER, class_of
-from pronoun_mt.documents.segment import ends_document
-from pronoun_mt.documents.task_files import PLACEHOLDER, Sentence
 from pronoun_mt.errors import InputError
 from pronoun_mt.prediction import formats, grammar
+from pronoun_mt.prediction.classes import FRENCH as CLASSES
+from pronoun_mt.prediction.classes import OTHER, class_of
 from pronoun_mt.prediction.features import EARLIER_SENTENCES
 from pronoun_mt.prediction.predictor import Predictor
 from pronoun_mt.prediction.slots import SOURCE_PRONOUNS
+from pronoun_mt.prediction.task_files import PLACEHOLDER, Sentence
 from pronoun_mt.prediction.tokenisation import ENGLISH, FRENCH, tokenise
+from pronoun_mt.text.segment import ends_document
 
 # The new pronoun's share of the probability that it and the old one have between them.
 CONFIDENCE = 0.95

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pronoun_mt.alignment.aligner import align
 from pronoun_mt.documents.reading import WESTERN, read_in_step, read_texts
-from pronoun_mt.documents.segment import ends_document
 from pronoun_mt.documents.writing import open_output
 from pronoun_mt.errors import InputError, require_extra
 from pronoun_mt.prediction.lemmas import lemmatise
 from pronoun_mt.prediction.slots import task_line
 from pronoun_mt.prediction.tokenisation import ENGLISH, FRENCH, tokenise
+from pronoun_mt.text.segment import ends_document
 
 logger = logging.getLogger(__name__)
 

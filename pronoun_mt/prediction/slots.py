@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pronoun_mt.alignment.aligner import Alignment
-from pronoun_mt.corpus.english import is_subject
-from pronoun_mt.documents.pronoun_classes import OTHER, class_of
-from pronoun_mt.documents.task_files import PLACEHOLDER, Sentence, TaskLine
+from pronoun_mt.prediction.classes import OTHER, class_of
+from pronoun_mt.prediction.task_files import PLACEHOLDER, Sentence, TaskLine
+from pronoun_mt.text.english import is_subject
 
 SOURCE_PRONOUNS = ("it", "they")
 # English words with a claim of their own on a French pronoun.

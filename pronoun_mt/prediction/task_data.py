@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from pronoun_mt.documents.task_files import PLACEHOLDER, Sentence, TaskLine, read_task_file
 from pronoun_mt.errors import InputError
 from pronoun_mt.prediction.formats import INFLECTED, LEMMATISED
+from pronoun_mt.prediction.task_files import PLACEHOLDER, Sentence, TaskLine, read_task_file
 
 
 def task_files(folder: Path, split: str) -> list[Path]:

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from pronoun_mt.bundles.folders import create_folder
-from pronoun_mt.documents.pronoun_classes import FRENCH
-from pronoun_mt.documents.task_files import TaskLine
 from pronoun_mt.metrics.classification import macro_recall
 from pronoun_mt.prediction import formats, task_data
+from pronoun_mt.prediction.classes import FRENCH
 from pronoun_mt.prediction.predictor import Predictor, Scores, combine
+from pronoun_mt.prediction.task_files import TaskLine
 
 logger = logging.getLogger(__name__)
 

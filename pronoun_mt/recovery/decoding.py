@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
-from pronoun_mt.documents.segment import Gap
-from pronoun_mt.recovery.vocabulary import BREAK_ID, END_ID, NO_PRONOUN
+from pronoun_mt.recovery.networks.vocabulary import BREAK_ID, END_ID, NO_PRONOUN
+from pronoun_mt.text.segment import Gap
 
 _MISSING = 0.5  # a pronoun is missing where there being none is less likely than this
 _DECISIVE_SHARE = 0.4  # of the pronouns' probability, which the best must hold

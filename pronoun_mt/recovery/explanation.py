@@ -6,15 +6,15 @@ from typing import NamedTuple
 
 import torch
 
-from pronoun_mt.documents.script import traditional_pronoun
-from pronoun_mt.documents.segment import Gap, Segment, ends_document
 from pronoun_mt.errors import InputError
-from pronoun_mt.recovery.bundle import RecoveryModel
-from pronoun_mt.recovery.calibration import Calibration
-from pronoun_mt.recovery.chunks import AFTER, BEFORE
 from pronoun_mt.recovery.decoding import describe_slot
-from pronoun_mt.recovery.passages import Utterance, collate, cut_passages
-from pronoun_mt.recovery.segmentation import Words, utterances
+from pronoun_mt.recovery.networks.bundle import RecoveryModel
+from pronoun_mt.recovery.networks.calibration import Calibration
+from pronoun_mt.recovery.networks.passages import Utterance, collate, cut_passages
+from pronoun_mt.text.chunks import AFTER, BEFORE
+from pronoun_mt.text.script import traditional_pronoun
+from pronoun_mt.text.segment import Gap, Segment, ends_document
+from pronoun_mt.text.segmentation import Words, utterances
 
 
 class Attended(NamedTuple):

@@ -9,8 +9,14 @@ import torch
 from torch import Tensor
 
 from pronoun_mt.devices import choose_gpu, mixed_precision
-from pronoun_mt.documents.script import is_traditional, traditional_pronoun
-from pronoun_mt.documents.segment import (
+from pronoun_mt.errors import InputError
+from pronoun_mt.recovery.decoding import candidates, describe_slot, is_missing, is_undecided
+from pronoun_mt.recovery.networks.bundle import RecoveryModel, load_model
+from pronoun_mt.recovery.networks.calibration import Calibration
+from pronoun_mt.recovery.networks.passages import Passage, Utterance, batches, collate, cut_passages
+from pronoun_mt.text.chunks import CHUNK_LINES, Chunk, chunks
+from pronoun_mt.text.script import is_traditional, traditional_pronoun
+from pronoun_mt.text.segment import (
     Gap,
     Pronoun,
     Segment,
@@ -18,13 +24,7 @@ from pronoun_mt.documents.segment import (
     ends_document,
     has_chinese,
 )
-from pronoun_mt.errors import InputError
-from pronoun_mt.recovery.bundle import RecoveryModel, load_model
-from pronoun_mt.recovery.calibration import Calibration
-from pronoun_mt.recovery.chunks import CHUNK_LINES, Chunk, chunks
-from pronoun_mt.recovery.decoding import candidates, describe_slot, is_missing, is_undecided
-from pronoun_mt.recovery.passages import Passage, Utterance, batches, collate, cut_passages
-from pronoun_mt.recovery.segmentation import Words, utterances
+from pronoun_mt.text.segmentation import Words, utterances
 
 _WORDS_PER_BATCH = {"cpu": 3000, "cuda": 60_000}
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from pronoun_mt.documents.cast import HE, SHE, Cast
-from pronoun_mt.documents.segment import Segment
-from pronoun_mt.recovery.chunks import CHUNK_LINES, Chunk, chunks
-from pronoun_mt.translation.backends.choice import command_of, load_backend
+from pronoun_mt.cast.cast import HE, SHE, Cast
+from pronoun_mt.text.chunks import CHUNK_LINES, Chunk, chunks
+from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.backends.command import TIMEOUT
 from pronoun_mt.translation.gender import with_gender
-from pronoun_mt.translation.pipeline import translate_segments
+from pronoun_mt.translation.sentences import translate_segments
+from pronoun_mt.translation.specs import command_of, load_backend
 
 # A command is started again for each chunk, and may take long to load its model.
 _COMMAND_CHUNK_LINES = 20_000

@@ -10,7 +10,7 @@ from pronoun_mt.bundles.folders import BUILT_IN, built_in_names, sha256
 from pronoun_mt.recovery import formats as recovery
 from pronoun_mt.running.job import Job
 from pronoun_mt.translation import formats as translation
-from pronoun_mt.translation.backends.choice import command_of
+from pronoun_mt.translation.specs import command_of
 from pronoun_mt.version import __version__
 
 

@@ -10,11 +10,11 @@ from pathlib import Path
 from pronoun_mt.documents.blocks import Block, segments_of, with_results
 from pronoun_mt.documents.files import Reading, open_file
 from pronoun_mt.documents.reading import display_name
-from pronoun_mt.documents.segment import Segment
-from pronoun_mt.documents.tagged import TAG
 from pronoun_mt.documents.writing import open_output
 from pronoun_mt.running.engine import Engine, Models, Result
 from pronoun_mt.running.progress import progress
+from pronoun_mt.text.segment import Segment
+from pronoun_mt.text.tagged import TAG
 
 logger = logging.getLogger(__name__)
 

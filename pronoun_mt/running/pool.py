@@ -11,9 +11,9 @@ from concurrent.futures.process import BrokenProcessPool
 from functools import cache
 from typing import Any
 
-from pronoun_mt.documents.segment import Segment
 from pronoun_mt.errors import PronounMTError
 from pronoun_mt.running.engine import Engine, Models, Result, Work, cut_work
+from pronoun_mt.text.segment import Segment
 
 _QUEUED_PER_JOB = 2
 _models: Models  # set in each worker

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from pronoun_mt.cast.cast import MEMORY
 from pronoun_mt.documents.blocks import Block
-from pronoun_mt.documents.cast import MEMORY
 from pronoun_mt.documents.files import SUBTITLES, open_file
 from pronoun_mt.documents.writing import open_output, write_lines
 from pronoun_mt.errors import PronounMTError
-from pronoun_mt.recovery.chunks import AFTER, BEFORE
 from pronoun_mt.running.job import Job, Stream
+from pronoun_mt.text.chunks import AFTER, BEFORE
 
 STATE = ".pronoun-mt"
 

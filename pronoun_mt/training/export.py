@@ -8,7 +8,7 @@ from typing import Any
 from pronoun_mt.bundles.checkpoints import Checkpoint, average_checkpoints
 from pronoun_mt.errors import InputError
 from pronoun_mt.prediction.export import export_prediction
-from pronoun_mt.recovery.export import export_recovery
+from pronoun_mt.recovery.networks.export import export_recovery
 from pronoun_mt.training.presets import PREDICTION, RECOVERY, TRANSLATION
 from pronoun_mt.translation.export import export_translation
 

@@ -8,7 +8,7 @@ from pronoun_mt.bundles.folders import Folder, open_folder, open_model
 from pronoun_mt.documents.files import Reading
 from pronoun_mt.errors import InputError, require_extra
 from pronoun_mt.recovery import formats
-from pronoun_mt.recovery.preparation import prepare_recovery
+from pronoun_mt.recovery.labels.preparation import prepare_recovery
 from pronoun_mt.training.export import export_checkpoint
 from pronoun_mt.training.fairseq_train import Run, fairseq_train
 from pronoun_mt.training.presets import FINETUNING, TRANSLATION_FINETUNING

@@ -12,11 +12,11 @@ from pronoun_mt.bundles.folders import check_replaceable, create_folder
 from pronoun_mt.documents.files import Reading
 from pronoun_mt.documents.formats.text import read_segmented, read_text
 from pronoun_mt.documents.reading import WESTERN, read_in_step, read_lines, read_texts
-from pronoun_mt.documents.segment import ends_document
 from pronoun_mt.documents.writing import write_lines
 from pronoun_mt.errors import InputError
 from pronoun_mt.running.engine import Engine, Models
 from pronoun_mt.running.job import Job
+from pronoun_mt.text.segment import ends_document
 
 KIND = "generation-data"
 

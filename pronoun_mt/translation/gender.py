@@ -2,8 +2,8 @@
 
 import re
 
-from pronoun_mt.corpus.english import NOT_NOUNS
-from pronoun_mt.documents.cast import SHE
+from pronoun_mt.cast.cast import SHE
+from pronoun_mt.text.english import NOT_NOUNS
 
 _FEMININE = {"he": "she", "him": "her", "his": "her", "himself": "herself"}
 _MASCULINE = {"she": "he", "her": "his", "hers": "his", "herself": "himself"}

@@ -12,8 +12,8 @@ import sentencepiece
 from pronoun_mt.bundles.folders import check_replaceable, create_folder, open_model
 from pronoun_mt.bundles.ragged import Ragged, save_ragged
 from pronoun_mt.corpus.parallel import Pair, is_plausible, read_parallel
-from pronoun_mt.documents.segment import Segment
 from pronoun_mt.errors import InputError
+from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.casing import Truecaser
 from pronoun_mt.translation.formats import (
     DATA_KIND,
@@ -22,6 +22,7 @@ from pronoun_mt.translation.formats import (
     SOURCE_MODEL,
     TARGET_MODEL,
 )
+from pronoun_mt.translation.shields.verbatim import PLACEHOLDERS, conceal_pair
 from pronoun_mt.translation.source import (
     MARKS,
     SENTENCE_MARKS,
@@ -29,7 +30,6 @@ from pronoun_mt.translation.source import (
     source_text,
     with_doubts,
 )
-from pronoun_mt.translation.verbatim import PLACEHOLDERS, conceal_pair
 
 logger = logging.getLogger(__name__)
 

@@ -6,9 +6,9 @@ A change here changes what every stored translation bundle is given.
 import re
 import unicodedata
 
-from pronoun_mt.documents.pronouns import ABSTRACT, CONCRETE
-from pronoun_mt.documents.script import simplify
-from pronoun_mt.documents.segment import Pronoun, Segment
+from pronoun_mt.text.pronouns import ABSTRACT, CONCRETE
+from pronoun_mt.text.script import simplify
+from pronoun_mt.text.segment import Pronoun, Segment
 
 # An inserted pronoun is one symbol of its own, so the model can tell it from a written one.
 MARKS = {pronoun: f"<{pronoun}>" for pronoun in CONCRETE}

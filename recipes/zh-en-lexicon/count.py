@@ -13,8 +13,8 @@ from pronoun_mt.alignment.lexical import lexical_table
 from pronoun_mt.bundles.folders import create_folder
 from pronoun_mt.corpus.parallel import is_plausible, read_parallel
 from pronoun_mt.recovery import formats
-from pronoun_mt.recovery.english import tokenise
-from pronoun_mt.recovery.segmentation import segment
+from pronoun_mt.text.mentions import tokenise
+from pronoun_mt.text.segmentation import segment
 
 SAMPLING = {"tvsub": 3, "xdailydialog": 1}  # one pair in so many
 

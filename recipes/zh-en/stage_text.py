@@ -17,9 +17,9 @@ from pathlib import Path
 from pronoun_mt.corpus.parallel import Pair, read_parallel
 from pronoun_mt.documents.jsonl import format_jsonl
 from pronoun_mt.documents.reading import read_texts
-from pronoun_mt.documents.segment import Segment, ends_document, has_chinese
 from pronoun_mt.documents.writing import write_lines
-from pronoun_mt.recovery.english import tokenise
+from pronoun_mt.text.mentions import tokenise
+from pronoun_mt.text.segment import Segment, ends_document, has_chinese
 
 Document = list[Pair]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from pronoun_mt.documents.blocks import Block, Spoken
 from pronoun_mt.documents.reading import Line
-from pronoun_mt.documents.segment import ends_document, has_chinese
+from pronoun_mt.text.segment import ends_document, has_chinese
 
 _DATE = r"(?:\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,4})?日?|昨天|今天|(?:星期|周)[一二三四五六日天])"
 _CLOCK = r"(?:[上下中]午|[早晚]上|凌晨)? ?\d{1,2}:\d\d(?::\d\d)?(?:\s?(?i:[ap]m))?"

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pronoun_mt.documents.blocks import Spoken
-from pronoun_mt.documents.segment import Segment
+from pronoun_mt.text.segment import Segment
 
 _USUAL_NAMES = {
     "text": "text content message msg utterance sentence zh chinese body strcontent line "

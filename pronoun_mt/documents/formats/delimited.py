@@ -9,7 +9,7 @@ from pronoun_mt.documents.blocks import Block, splice
 from pronoun_mt.documents.formats.columns import Cell, Columns, translation_column
 from pronoun_mt.documents.formats.records import Row
 from pronoun_mt.documents.reading import MAX_LINE_LENGTH, Line, LineError
-from pronoun_mt.documents.segment import Segment
+from pronoun_mt.text.segment import Segment
 
 _DELIMITERS = ",\t;|"
 _TITLE_ROWS = 20

@@ -12,7 +12,7 @@ from pronoun_mt.documents.formats.columns import Cell, Columns, translation_colu
 from pronoun_mt.documents.formats.records import Row
 from pronoun_mt.documents.jsonl import load_object, parse_pronouns
 from pronoun_mt.documents.reading import Line, LineError
-from pronoun_mt.documents.segment import Pronoun, Segment, ends_document
+from pronoun_mt.text.segment import Pronoun, Segment, ends_document
 
 _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.S)
 _DECODER = json.JSONDecoder()

@@ -7,7 +7,7 @@ from typing import Any
 from pronoun_mt.documents.blocks import Block, splice
 from pronoun_mt.documents.formats.columns import Cell
 from pronoun_mt.documents.jsonl import segment_record
-from pronoun_mt.documents.segment import Segment, relocate
+from pronoun_mt.text.segment import Segment, relocate
 
 _NO_CELL = Cell(0, 0, "", ())
 

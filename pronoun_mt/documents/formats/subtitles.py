@@ -9,8 +9,8 @@ from pronoun_mt.documents.blocks import Block, Spoken, splice
 from pronoun_mt.documents.formats import layout
 from pronoun_mt.documents.formats.cues import Cue, Dialect
 from pronoun_mt.documents.formats.turns import Turn, turns_of
-from pronoun_mt.documents.segment import Segment
-from pronoun_mt.documents.tagged import TAG
+from pronoun_mt.text.segment import Segment
+from pronoun_mt.text.tagged import TAG
 
 _MAX_CUES, _MAX_PAUSE = 3, 1.5
 # Subtitles seldom have a full stop, so only a clear sign joins two cues.

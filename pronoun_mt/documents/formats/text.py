@@ -7,8 +7,8 @@ from typing import Any
 
 from pronoun_mt.documents.blocks import Block, Spoken
 from pronoun_mt.documents.reading import Line
-from pronoun_mt.documents.segment import Pronoun, Segment, ends_document, has_chinese
-from pronoun_mt.documents.tagged import TAG
+from pronoun_mt.text.segment import Pronoun, Segment, ends_document, has_chinese
+from pronoun_mt.text.tagged import TAG
 
 # A space between two Latin words is part of the text, whoever put it there.
 _WORD_GAP = re.compile(r"(?<![A-Za-z0-9])[ \t]+|[ \t]+(?![A-Za-z0-9])")

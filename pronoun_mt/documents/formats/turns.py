@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pronoun_mt.documents.formats.cues import Cue, Dialect
-from pronoun_mt.documents.segment import has_chinese
+from pronoun_mt.text.segment import has_chinese
 
 _DASHES = "-－–—‐"
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^<>]*)>")

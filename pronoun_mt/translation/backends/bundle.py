@@ -8,7 +8,7 @@ import sentencepiece
 
 from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.devices import choose_gpu
-from pronoun_mt.documents.segment import Segment
+from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.formats import (
     DEFAULT_MODEL,
     MODEL_KIND,
@@ -17,8 +17,8 @@ from pronoun_mt.translation.formats import (
     SOURCE_MODEL,
     TARGET_MODEL,
 )
+from pronoun_mt.translation.shields.verbatim import VERBATIM, conceal, reveal
 from pronoun_mt.translation.source import source_text, with_doubts
-from pronoun_mt.translation.verbatim import VERBATIM, conceal, reveal
 
 _BATCH_SIZE = 32
 _MAX_TOKENS = 128

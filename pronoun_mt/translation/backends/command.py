@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import IO
 
 from pronoun_mt.documents.reading import split_lines
-from pronoun_mt.documents.segment import Segment
 from pronoun_mt.errors import InputError
+from pronoun_mt.text.segment import Segment
 
 TIMEOUT = 120.0
 _POLL = 0.2

@@ -8,8 +8,8 @@ import ctranslate2
 import sentencepiece
 
 from pronoun_mt.devices import choose_gpu
-from pronoun_mt.documents.segment import Segment
 from pronoun_mt.errors import InputError
+from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.backends import model_files
 
 _END = "</s>"

@@ -14,13 +14,13 @@ import torch
 
 from pronoun_mt.bundles.checkpoints import load_checkpoint
 from pronoun_mt.devices import choose_gpu
-from pronoun_mt.documents.segment import Segment
 from pronoun_mt.errors import InputError, require_extra
+from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.backends import model_files
 from pronoun_mt.translation.backends.bundle import BundleBackend
 from pronoun_mt.translation.export import export_translation
 from pronoun_mt.translation.formats import TASK
-from pronoun_mt.translation.pipeline import Backend
+from pronoun_mt.translation.sentences import Backend
 
 _SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[.,?!;:%)]|'(?:s|t|m|d|re|ve|ll)\b|n't\b)")
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pronoun_mt.devices import choose_gpu
-from pronoun_mt.documents.segment import Segment
 from pronoun_mt.errors import require_extra
+from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.backends import model_files
 
 

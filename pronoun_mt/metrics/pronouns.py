@@ -1,0 +1,89 @@
+"""Which of a line's dropped pronouns a translation has: the counts behind aZPT."""
+
+import json
+from collections.abc import Sequence
+
+from pronoun_mt.alignment.lexical import align_with_table
+from pronoun_mt.bundles.folders import open_model
+from pronoun_mt.metrics.translation import PronounCounts
+from pronoun_mt.recovery import formats
+from pronoun_mt.recovery.labels.placement import PARTICLES, AlignedPair
+from pronoun_mt.recovery.labels.projection import dropped_mentions
+from pronoun_mt.text.mentions import mentions, tokenise
+from pronoun_mt.text.pronouns import PERSONAL
+from pronoun_mt.text.segment import Pronoun, Segment
+from pronoun_mt.text.segmentation import segment
+
+WINDOW = 2  # tokens on either side of the aligned position
+MAX_LENGTH = 2000  # characters; aligning a pair takes time in the product of its lengths
+
+_YOU, _THEY = ("you", "you", "your yours"), ("they", "them 'em", "their theirs")
+_FORMS = {  # subject, object, possessive
+    "我": ("i", "me", "my mine"),
+    "他": ("he", "him", "his"),
+    "她": ("she", "her", "her hers"),
+    "它": ("it", "it", "its"),
+    "我们": ("we us", "us", "our ours"),  # "let's" is tokenised as "let us"
+    **dict.fromkeys(("你", "你们"), _YOU),
+    **dict.fromkeys(("他们", "她们", "它们"), _THEY),
+}
+
+
+class PronounJudge:
+    """Aligns with a fixed table, so that a score doesn't depend on what else is scored."""
+
+    def __init__(self) -> None:
+        bundle = open_model(formats.DEFAULT_LEXICON, formats.LEXICON_KIND)
+        self._table = json.loads(bundle.file(formats.LEXICON).read_bytes())
+        checksum = bundle.checksums(formats.LEXICON)[formats.LEXICON]
+        self.signature = f"aligner:{checksum[:8]}|window:{WINDOW}"
+
+    def count(self, gold: Segment, translation: str) -> PronounCounts:
+        chinese, english = segment(gold.text), tokenise(translation)
+        alignment = align_with_table(chinese.words, english, self._table)
+        # A pronoun's link is a guess among equals, so each written one claims the nearest below.
+        pronouns = {mention.position for mention in mentions(english)}
+        links = {
+            j: i
+            for j, i in alignment.sure.items()
+            if j not in pronouns or chinese.words[i] not in PERSONAL
+        }
+        pair = AlignedPair(chinese.words, english, alignment._replace(sure=links))
+        spare = {mention.position for mention in dropped_mentions(pair)}
+        anchors = {
+            i: j for j, i in links.items() if j not in pronouns and pair.chinese[i] not in PARTICLES
+        }
+        wanted = [
+            (pronoun.offset, forms)
+            for pronoun in gold.pronouns
+            if (forms := _english_forms(pronoun))
+        ]
+        given = len(spare)
+        for offset, forms in wanted:
+            slot = sum(start < offset for start in chinese.offsets)
+            first, last = _aligned_span(slot, anchors, len(english))
+            matches = (j for j in sorted(spare) if first <= j <= last and english[j] in forms)
+            spare.discard(next(matches, -1))
+        return PronounCounts(len(wanted), given, given - len(spare))
+
+
+def _english_forms(pronoun: Pronoun) -> Sequence[str]:
+    """None for a reflexive, a demonstrative or an abstract type, which aren't scored."""
+    person = pronoun.pronoun.removesuffix("的").replace("您", "你")
+    if person not in _FORMS:
+        return ()
+    subject, object_, possessive = _FORMS[person]
+    if pronoun.pronoun.endswith("的"):
+        return possessive.split()
+    return {"S": subject, "O": object_}.get(pronoun.role, f"{subject} {object_}").split()
+
+
+def _aligned_span(slot: int, anchors: dict[int, int], length: int) -> tuple[int, int]:
+    """Between the translations of the slot's nearest linked neighbours, and the window beyond."""
+    before = max((index for index in anchors if index < slot), default=None)
+    after = min((index for index in anchors if index >= slot), default=None)
+    ends = (
+        0 if before is None else anchors[before] + 1,
+        length - 1 if after is None else anchors[after] - 1,
+    )
+    return min(ends) - WINDOW, max(ends) + WINDOW

@@ -1,0 +1,1 @@
+"""Training labels for recovery: projected from English, or made by deleting written pronouns."""

@@ -1,0 +1,121 @@
+"""Parallel or labelled text → training data for `dropped_pronoun_recovery`."""
+
+import json
+import logging
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pronoun_mt.bundles.folders import check_replaceable, create_folder
+from pronoun_mt.bundles.ragged import Ragged, save_ragged
+from pronoun_mt.corpus.parallel import Pair, read_parallel
+from pronoun_mt.documents.blocks import segments_of
+from pronoun_mt.documents.files import Reading, open_file
+from pronoun_mt.documents.writing import open_output
+from pronoun_mt.errors import InputError, require_extra
+from pronoun_mt.recovery import formats
+from pronoun_mt.recovery.labels.corpus import label_corpus
+from pronoun_mt.recovery.networks.vocabulary import LABELS, NO_PRONOUN, UNLABELLED, Vocabulary
+from pronoun_mt.text.segment import Segment, ends_document
+from pronoun_mt.text.segmentation import utterances
+from pronoun_mt.text.tagged import format_tagged
+
+logger = logging.getLogger(__name__)
+
+_LABEL_IDS = {label: index for index, label in enumerate(LABELS) if index != NO_PRONOUN}
+
+
+@dataclass
+class _Split:
+    words: list[list[str]] = field(default_factory=list)
+    labels: list[list[int]] = field(default_factory=list)
+    speakers: list[list[int]] = field(default_factory=list)  # a row for each document
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def add(self, lines: Iterable[tuple[Segment, bool]]) -> None:
+        """Add each line, with whether its labels are known. If not, it still serves as context."""
+        speaker_ids: dict[str | None, int] = {}
+        for segment, labelled in lines:
+            if ends_document(segment.text):
+                speaker_ids = {}
+                continue
+            if not speaker_ids:
+                speaker_ids[None] = 0
+                self.speakers.append([])
+            speaker = speaker_ids.setdefault(segment.speaker, len(speaker_ids))
+            # A word outside the inventory, such as a reflexive, teaches nothing either way.
+            labels = {p.offset: _LABEL_IDS.get(p.pronoun, UNLABELLED) for p in segment.pronouns}
+            default = NO_PRONOUN if labelled else UNLABELLED
+            for words, offsets in utterances(segment.text):
+                row = [labels.pop(offset, default) for offset in offsets]
+                self.words.append(words)
+                self.labels.append(row)
+                self.speakers[-1].append(speaker)
+                self.counts.update(LABELS[label] for label in row if label > NO_PRONOUN)
+
+    def save(self, vocabulary: Vocabulary, path: Path) -> None:
+        columns = {
+            "words": Ragged.of(map(vocabulary.encode, self.words)),
+            "labels": Ragged.of(self.labels),
+            "speakers": Ragged.of(self.speakers),
+        }
+        save_ragged(columns, path)
+
+
+def prepare_recovery(
+    parallel: Sequence[tuple[Path, Path]],
+    labelled: Sequence[Path],
+    valid: Sequence[Path],
+    output: Path,
+    vocabulary_size: int,
+    reading: Reading,
+) -> None:
+    if parallel:
+        require_extra("eflomal", "prepare")
+    check_replaceable(output, formats.DATA_KIND)
+    train, validation = _Split(), _Split()
+    for split, paths in ((validation, valid), (train, labelled)):
+        for path in paths:
+            segments = segments_of(open_file(path, reading).blocks, reviewed=True)
+            split.add((segment, True) for segment in segments)
+    if valid and not validation.counts:
+        raise InputError(f"{valid[0]} has no labelled pronouns, such as <我>, to validate on")
+    pairs = read_parallel(parallel)
+
+    details: dict[str, object] = {"labels": LABELS}
+    with create_folder(output, formats.DATA_KIND, details) as folder:
+        if pairs:
+            train.add(_project(pairs, folder))
+        if not train.counts:
+            raise InputError("the training text has no dropped pronouns; mark them like <我>")
+        vocabulary, size = Vocabulary.by_frequency(train.words, validation.words, vocabulary_size)
+        details["vocabulary_size"] = size
+        text = json.dumps(vocabulary.words, ensure_ascii=False)
+        (folder / formats.VOCABULARY).write_text(text, encoding="utf-8")
+        train.save(vocabulary, folder / "train.safetensors")
+        validation.save(vocabulary, folder / "valid.safetensors")
+        details |= {"utterances": len(train.words), "pronouns": dict(train.counts.most_common())}
+    logger.info("%d utterances hold %d dropped pronouns", len(train.words), train.counts.total())
+
+
+def _project(pairs: Sequence[Pair], folder: Path) -> Iterator[tuple[Segment, bool]]:
+    """Also writes the usable pairs, tagged, for people to read and for `prepare translation`."""
+    dropped = 0
+    with (
+        open_output(folder / formats.PROJECTED_CHINESE) as chinese,
+        open_output(folder / formats.PROJECTED_ENGLISH) as english,
+    ):
+        for pair, segment in zip(pairs, label_corpus(pairs), strict=True):
+            if segment is not None:
+                print(format_tagged(segment), file=chinese)
+                print(pair.english, file=english)
+                yield segment, True
+                continue
+            if ends_document(pair.chinese.text):
+                print(file=chinese)
+                print(file=english)
+            else:
+                dropped += 1
+            yield Segment(pair.chinese.text, speaker=pair.chinese.speaker), False
+    logger.info("dropped %d implausible or misaligned pairs", dropped)

@@ -1,0 +1,1 @@
+"""The networks that score slots, and the bundles that store them."""

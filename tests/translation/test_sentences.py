@@ -1,0 +1,129 @@
+import json
+import shutil
+
+import pytest
+from helpers import CHAT, documents, output_of, write
+from hypothesis import given, settings
+
+from pronoun_mt import Recoverer, Segment
+from pronoun_mt.bundles.folders import BUILT_IN
+from pronoun_mt.text.segment import has_chinese
+from pronoun_mt.text.tagged import parse_tagged
+from pronoun_mt.translation.casing import Truecaser, capitalise_sentences
+from pronoun_mt.translation.sentences import translate_segments
+from pronoun_mt.translation.source import source_text
+
+MAX_PIECE_LENGTH = 24
+
+
+class Recorder:
+    piece_length = MAX_PIECE_LENGTH
+
+    def __init__(self, reply="word."):
+        self.seen, self.reply = [], reply
+
+    def translate(self, sentences):
+        self.seen += sentences
+        return [self.reply] * len(sentences)
+
+
+def english(translator, *lines):
+    return translate_segments(list(map(parse_tagged, lines)), translator)
+
+
+@given(documents)
+def test_every_chinese_character_reaches_the_translator_once_and_in_order(lines):
+    recorder = Recorder()
+    assert len(translate_segments(list(map(Segment, lines)), recorder)) == len(lines)
+    seen = "".join(piece.text for piece in recorder.seen)
+    assert list(filter(has_chinese, seen)) == list(filter(has_chinese, "".join(lines)))
+    assert all(len(piece.text) <= MAX_PIECE_LENGTH for piece in recorder.seen)
+
+
+def test_pronouns_stay_with_their_sentences():
+    recorder = Recorder("word")
+    assert english(recorder, "<我>懂<它>。<你>呢？喜欢<它>") == ["Word. Word. Word"]
+    assert [piece.recovered for piece in recorder.seen] == ["我懂它。", "你呢？", "喜欢它"]
+
+
+def test_the_pieces_of_a_long_sentence_are_joined_as_one():
+    clause = "好" * (MAX_PIECE_LENGTH - 1)
+    assert english(Recorder(), f"{clause}，{clause}。好。") == ["Word, word. Word."]
+
+
+def test_text_without_chinese_is_copied():
+    lines = ["[doc]", "", "ok 123 😀", "好！OK！"]
+    assert english(Recorder(), *lines) == ["[doc]", "", "ok 123 😀", "Word. OK!"]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("<我>不去了，谢谢<你>！！", "<我>不去了 谢谢<你>!"),
+        ("- ＯＫ……3.5元，1,000个.", "ok 3.5元 1,000个。"),
+        ("<pleonastic>下雨了", "下雨了"),
+    ],
+)
+def test_source_text(line, expected):
+    assert source_text(parse_tagged(line)) == expected
+
+
+def test_typed_brackets_cannot_pose_as_an_insertion():
+    assert "<我>" not in source_text(Segment("<我>好"))
+
+
+def test_case_is_learnt_and_restored():
+    truecase = Truecaser(["So I told Anna the truth."] * 4 + ["Did anna see it?"])
+    assert truecase("The truth? Anna knows. i told anna") == "the truth? Anna knows. I told Anna"
+    text = 'well... maybe. at 5 p.m. sharp? "yes"'
+    assert capitalise_sentences(text, True) == 'Well... maybe. At 5 p.m. sharp? "Yes"'
+
+
+def test_the_built_in_model_writes_readable_english(translator):
+    assert english(translator, "我爱你。", "他在哪里？谢谢你。") == [
+        "I love you.",
+        "Where is he? Thank you.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("pronoun", "word"), [("我", "I"), ("他", "He"), ("她", "She"), ("我们", "We")]
+)
+def test_the_built_in_model_follows_an_inserted_pronoun(translator, pronoun, word):
+    assert english(translator, f"<{pronoun}>需要更多时间。")[0].startswith(f"{word} ")
+
+
+def test_no_sentence_of_a_paragraph_is_lost(translator):
+    assert english(translator, "我爱你。" * 1250)[0].count("love") == 1250
+
+
+@given(documents)
+@settings(max_examples=10)
+def test_a_translation_does_not_depend_on_its_batch(translator, lines):
+    together = translate_segments(list(map(Segment, lines[:6])), translator)
+    assert together == [translate_segments([Segment(x)], translator)[0] for x in lines[:6]]
+
+
+def test_the_command_translates_with_and_without_recovery(tmp_path, translator):
+    lines = ["[doc]", "他走了吗？", "可能已经走了。", "", "不知道。"]
+    path = write(tmp_path / "chat.zh", lines)
+    recoverer = Recoverer.load(threshold=translator.recovery_threshold)
+    expected = translate_segments(recoverer.recover(lines), translator)
+    assert output_of(tmp_path, "translate", path).splitlines() == expected
+    assert output_of(tmp_path, "translate", path, "--no-recover").splitlines() == english(
+        translator, *lines
+    )
+
+
+def test_the_threshold_is_the_user_s_then_the_translator_s_then_the_recoverer_s(tmp_path):
+    bundle = shutil.copytree(BUILT_IN / "zh-en", tmp_path / "bundle")
+    manifest = json.loads((bundle / "manifest.json").read_bytes())
+
+    def translated(own, *options):
+        manifest["settings"]["recovery_threshold"] = own
+        (bundle / "manifest.json").write_text(json.dumps(manifest))
+        return output_of(tmp_path, "translate", CHAT, "--translator", bundle, *options)
+
+    assert translated(1) == translated(None, "--no-recover") != translated(None)
+    strict = Recoverer.load(for_translation=True).threshold
+    assert translated(1, "--threshold", strict) == translated(None)
