@@ -15,7 +15,7 @@ from tables import row, table
 from pronoun_mt import Recoverer, Segment
 from pronoun_mt.metrics.bootstrap import compare
 from pronoun_mt.metrics.rows import precision_recall_f1
-from pronoun_mt.text.chunks import AFTER, BEFORE
+from pronoun_mt.recovery.networks.word_spec import AFTER, BEFORE
 
 Pairs = Sequence[tuple[Segment, Segment]]
 KINDS = ("Right", "Wrong pronoun", "Wrong place", "Missed", "Invented")

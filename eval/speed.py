@@ -1,7 +1,8 @@
 """Speed and memory, as ratios of two things measured side by side on one thread.
 
-Usage: python eval/speed.py DATA [PART ...] [--work WORK] [--repeats N]
+Usage: python eval/speed.py DATA [PART ...] [--work WORK] [--release CHECKOUT] [--repeats N]
 WORK is the zh-en recipe's folder, which the comparison with fairseq-generate needs.
+CHECKOUT holds another version of pronoun-mt, which the part `release` compares this one with.
 """
 
 import argparse
@@ -49,9 +50,9 @@ def timed(function: Callable[[], object]) -> Cost:
     return Cost(time.perf_counter() - start)
 
 
-def process(*command: object) -> Cost:
+def process(*command: object, cwd: Path | None = None) -> Cost:
     result = subprocess.run(
-        [sys.executable, "-c", _METER, *map(str, command)], capture_output=True, text=True
+        [sys.executable, "-c", _METER, *map(str, command)], capture_output=True, text=True, cwd=cwd
     )
     if result.returncode:
         sys.exit(result.stderr)
@@ -67,6 +68,7 @@ class Benchmark:
     data: Path
     scratch: Path
     work: Path | None
+    checkout: Path | None
 
     @cached_property
     def episodes(self) -> dict[str, list[str]]:
@@ -92,13 +94,14 @@ class Benchmark:
         return self.scratch / name
 
     def network(self) -> Iterator[Comparison]:
-        from pronoun_mt import Recoverer
+        from pronoun_mt.recovery.networks.bundle import load_model
         from pronoun_mt.recovery.networks.passages import Utterance, cut_passages
-        from pronoun_mt.text.chunks import AFTER, BEFORE
+        from pronoun_mt.recovery.networks.word_backend import WordBackend
+        from pronoun_mt.recovery.networks.word_spec import AFTER, BEFORE
         from pronoun_mt.text.segmentation import utterances
 
-        recoverer = Recoverer.load(device="cpu")
-        encode = recoverer._model.vocabulary.encode
+        score = WordBackend("zh-recovery", "cpu").score_passages
+        encode = load_model("zh-recovery").vocabulary.encode
         lines = [
             Utterance(encode(u.words), None, True)
             for x in self.episodes["zh"][:4000]
@@ -116,7 +119,7 @@ class Benchmark:
             )
         ]
         first, second = (
-            partial(timed, partial(recoverer._score, x)) for x in (apart, list(cut_passages(lines)))
+            partial(timed, partial(score, x)) for x in (apart, list(cut_passages(lines)))
         )
         yield "The network, 4,000 lines: context encoded for each sentence : once", first, second
 
@@ -136,19 +139,19 @@ class Benchmark:
 
     def fairseq(self) -> Iterator[Comparison]:
         from pronoun_mt.training.fairseq_train import USER_DIR
-        from pronoun_mt.translation.backends.bundle import BundleBackend
+        from pronoun_mt.translation.backends.bundle import BundleModel
 
         if self.work is None:
             print("fairseq: left out, as it needs --work", file=sys.stderr)
             return
-        backend = BundleBackend(self.work / "zh-en", "cpu")
+        backend = BundleModel(self.work / "zh-en", "cpu")
         lines = [
             x for x in read_labelled(self.data / "zh/mzprt/subtitles.dev.zh") if x.text != "[doc]"
         ]
         command = f"""-m fairseq_cli.generate {self.work}/recovered-data --user-dir {USER_DIR}
             --path {self.work}/third.checkpoints/checkpoint_last.pt --cpu --quiet --num-workers 0
             --task pronoun_aware_translation --gen-subset valid --batch-size 64
-            --required-batch-size-multiple 1 --beam {backend._beam_size}"""
+            --required-batch-size-multiple 1 --beam {backend.beam_size}"""
 
         def generate() -> Cost:
             result = subprocess.run(
@@ -173,6 +176,19 @@ class Benchmark:
         talks = self.data / "fr/discomt2015"
         predict = ours("predict", talks / "test.blind.data", "--doc-ids", talks / "test.doc-ids")
         yield "`predict` on the test talks : `import torch`", predict, bare
+
+    def release(self) -> Iterator[Comparison]:
+        if self.checkout is None:
+            print("release: left out, as it needs --release", file=sys.stderr)
+            return
+        for command, count in (("recover", 1), ("recover", 20_000), ("translate", 2_000)):
+            path = self.file(f"release-{count}", self.episodes["zh"][:count])
+            # `python -m` prefers the package in its working directory.
+            this, other = (
+                partial(process, *_OURS, command, path, cwd=root)
+                for root in (Path(__file__).parents[1], self.checkout)
+            )
+            yield f"`{command}`, {count:,} line(s): this version : the other", this, other
 
     def jobs(self) -> Iterator[Comparison]:
         for command, count in (("recover", 100_000), ("translate", 15_000)):
@@ -255,7 +271,7 @@ class Benchmark:
             )
 
 
-PARTS = ("network", "translator", "fairseq", "start", "jobs", "scaling", "others")
+PARTS = ("network", "translator", "fairseq", "start", "release", "jobs", "scaling", "others")
 
 
 def compare(name: str, first: Trial, second: Trial, repeats: int) -> str:
@@ -281,12 +297,13 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
     parser.add_argument("--work", type=Path)
+    parser.add_argument("--release", type=Path)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"  # before torch or CTranslate2 is imported
     print(*table("Pair", "Ratio (range)", "Seconds", "Peak MB"), sep="\n")
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(arguments.data, Path(scratch), arguments.work)
+        benchmark = Benchmark(arguments.data, Path(scratch), arguments.work, arguments.release)
         for part in arguments.parts:
             for name, first, second in getattr(benchmark, part)():
                 print(compare(name, first, second, arguments.repeats), flush=True)

@@ -9,11 +9,10 @@ from pronoun_mt.documents.blocks import Block
 from pronoun_mt.documents.formats.text import looks_segmented, read_segmented, read_text
 from pronoun_mt.documents.reading import Line
 from pronoun_mt.recovery.recoverer import Recoverer
-from pronoun_mt.text.chunks import BEFORE
 from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.source import source_text, with_doubts
 
-_REMEMBERED_LINES = 100
+_LINES_TO_JUDGE = 100
 
 
 class BufferedRecovery:
@@ -21,11 +20,11 @@ class BufferedRecovery:
 
     def __init__(self, recoverer: Recoverer) -> None:
         self._recoverer = recoverer
-        self._history: deque[str] = deque(maxlen=_REMEMBERED_LINES)
+        self._history: deque[str] = deque(maxlen=max(_LINES_TO_JUDGE, recoverer.context.before))
 
     def recover(self, lines: Sequence[str], segmented: bool | None) -> list[tuple[Block, Segment]]:
         """If `segmented` is None, the lines seen so far decide."""
-        before = list(self._history)[-BEFORE:]
+        before = list(deque(self._history, maxlen=self._recoverer.context.before))
         self._history.extend(lines)
         if segmented is None:
             segmented = looks_segmented(self._history)

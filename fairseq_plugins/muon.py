@@ -1,4 +1,8 @@
-"""Muon: momentum, made orthogonal, for hidden matrices, and Adam for everything else."""
+"""Muon: momentum, made orthogonal, for hidden matrices, and Adam for everything else.
+
+`torch.optim.Muon` can't stand in. It always works in bf16, which many CPUs only emulate, it takes
+nothing but matrices, and stored checkpoints hold this optimiser's state.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable

@@ -4,16 +4,20 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import torch
 from fairseq.criterions import FairseqCriterion, register_criterion
 from fairseq.dataclass import FairseqDataclass
 from fairseq.logging import metrics
 from torch import Tensor
 
-from pronoun_mt.recovery.decoding import candidates
-from pronoun_mt.recovery.networks.calibration import THRESHOLDS
-from pronoun_mt.recovery.networks.passages import Batch
-from pronoun_mt.recovery.networks.vocabulary import NO_PRONOUN, UNLABELLED
+from pronoun_mt.recovery.decoding import best_candidates
+from pronoun_mt.recovery.networks.passages import clauses_of
+from pronoun_mt.recovery.networks.thresholds import THRESHOLDS, best_threshold, sweep
+from pronoun_mt.recovery.networks.vocabulary import UNLABELLED
+
+# fairseq adds up scalars, so each of the sweep's counts has a name. It prints none that starts so.
+_COUNTS = [f"_{kind}_{x}" for x in THRESHOLDS for kind in ("gold", "output", "correct")]
 
 
 @register_criterion("dropped_pronoun_cross_entropy", dataclass=FairseqDataclass)
@@ -33,7 +37,10 @@ class RecoveryCriterion(FairseqCriterion):
             "nsentences": sample["nsentences"],
         }
         if not model.training:
-            log |= _counts(logits, Batch(**sample["net_input"]), target)
+            probabilities = logits.detach().float().softmax(1).cpu().numpy()
+            best = best_candidates(probabilities, clauses_of(sample["net_input"]["slot_words"]))
+            counts = sweep(best, target.cpu().numpy(), abstains=False)
+            log |= dict(zip(_COUNTS, counts.ravel().tolist(), strict=True))
         return loss, sample["ntokens"], log
 
     @staticmethod
@@ -43,34 +50,16 @@ class RecoveryCriterion(FairseqCriterion):
 
         slots = total("ntokens")
         metrics.log_scalar("loss", total("loss") / slots / math.log(2), slots, round=4)
-        counts = {key for log in logging_outputs for key in log if key.startswith("_")}
-        for key in sorted(counts):
-            metrics.log_scalar_sum(key, total(key))
-        if counts:
-            metrics.log_derived("f_score", lambda meters: round(_best(meters)[0], 2))
-            metrics.log_derived("threshold", lambda meters: _best(meters)[1])
+        if any(_COUNTS[0] in log for log in logging_outputs):
+            for key in _COUNTS:
+                metrics.log_scalar_sum(key, total(key))
+            metrics.log_derived("f_score", lambda meters: round(_best(meters)[1], 2))
+            metrics.log_derived("threshold", lambda meters: _best(meters)[0])
 
     @staticmethod
     def logging_outputs_can_be_summed() -> bool:
         return True
 
 
-def _counts(logits: Tensor, batch: Batch, target: Tensor) -> dict[str, int]:
-    """Counts, unlike an F-score, add up across batches and workers."""
-    labels, probabilities = candidates(logits, batch.slot_words)
-    counts = {"_gold": int((target > NO_PRONOUN).sum())}
-    for threshold in THRESHOLDS:
-        chosen = (probabilities >= threshold) & (target != UNLABELLED)
-        counts[f"_output_{threshold}"] = int(chosen.sum())
-        counts[f"_correct_{threshold}"] = int((chosen & (labels == target)).sum())
-    return counts
-
-
 def _best(meters: Mapping[str, Any]) -> tuple[float, float]:
-    """The best F-score and its threshold; of equals, the more cautious."""
-
-    def f_score(threshold: float) -> float:
-        size = meters["_gold"].sum + meters[f"_output_{threshold}"].sum
-        return float(200 * meters[f"_correct_{threshold}"].sum / max(size, 1))
-
-    return max((f_score(threshold), threshold) for threshold in THRESHOLDS)
+    return best_threshold(np.array([meters[key].sum for key in _COUNTS]).reshape(-1, 3))

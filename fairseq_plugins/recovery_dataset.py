@@ -11,7 +11,7 @@ from fairseq.data import FairseqDataset
 from pronoun_mt.bundles.ragged import Ragged
 from pronoun_mt.recovery.labels.deletion import Deletion
 from pronoun_mt.recovery.networks.passages import PASSAGE_LENGTH, Passage, collate
-from pronoun_mt.text.chunks import AFTER, BEFORE
+from pronoun_mt.recovery.networks.word_spec import AFTER, BEFORE
 
 
 class PassageDataset(FairseqDataset):

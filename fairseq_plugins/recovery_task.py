@@ -21,7 +21,7 @@ from pronoun_mt.recovery.networks.bundle import RecoveryModel, load_model
 from pronoun_mt.recovery.networks.calibration import Tuning, tune
 from pronoun_mt.recovery.networks.dialogue import DialogueNetwork
 from pronoun_mt.recovery.networks.network import Network
-from pronoun_mt.recovery.networks.passages import Batch
+from pronoun_mt.recovery.networks.passages import Batch, clauses_of
 from pronoun_mt.recovery.networks.vocabulary import Vocabulary
 
 _TUNING_PASSAGES = 16
@@ -96,7 +96,8 @@ class RecoveryTask(MixedPrecisionTask):
                 batch = Batch(**sample["net_input"]).to(device)
                 logits = model(**batch._asdict()).float()
                 results.append((logits.cpu(), batch.slot_words.cpu(), sample["target"]))
-        tuning = tune(*map(torch.cat, zip(*results, strict=True)))
+        logits, slot_words, target = map(torch.cat, zip(*results, strict=True))
+        tuning = tune(logits, clauses_of(slot_words), target)
         self._remember(tuning)
         stats |= {"threshold": tuning.threshold, "tuned_f_score": round(tuning.f_score, 2)}
 

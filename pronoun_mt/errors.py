@@ -15,6 +15,14 @@ class SetupError(PronounMTError):
     """The machine lacks something: an extra, or a device."""
 
 
+def require_kenlm() -> None:
+    if importlib.util.find_spec("kenlm") is None:
+        raise SetupError(
+            "this needs kenlm, which builds only on Python 3.12 or older, with a C++ compiler. "
+            "In a clone of pronoun-mt, run: uv tool install --python 3.12 ."
+        )
+
+
 def require_extra(module: str, extra: str) -> None:
     """Fail early, without paying for the import, if an optional dependency is missing."""
     if importlib.util.find_spec(module) is None:

@@ -1,10 +1,18 @@
 import os
+import random
+import sys
 
+import numpy as np
 import pytest
+import scripted
+from helpers import ROOT
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+scripted.register()
+# The commands that tests start use this checkout, wherever they run and whatever is installed.
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.getenv("PYTHONPATH")]))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -28,15 +36,10 @@ def _fail_if_skipped_in_ci(report):
         report.longrepr = f"only GPU tests may skip in CI: {report.longrepr}"
 
 
-@pytest.fixture(scope="session")
-def recoverer():
-    from pronoun_mt import Recoverer
-
-    return Recoverer.load(device="cpu")
-
-
-@pytest.fixture(scope="session")
-def translator():
-    from pronoun_mt.translation.backends.bundle import BundleBackend
-
-    return BundleBackend(device="cpu")
+@pytest.fixture(autouse=True)
+def seeded():
+    """A test that draws from a global generator gets the same numbers, alone or among others."""
+    random.seed(0)
+    np.random.seed(0)
+    if torch := sys.modules.get("torch"):
+        torch.default_generator.manual_seed(0)

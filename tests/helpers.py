@@ -11,6 +11,8 @@ from pronoun_mt.cli.main import main
 
 ROOT = Path(__file__).parents[1]
 CHAT = ROOT / "examples/chat.zh"
+SCRIPTED = ("--model", "scripted")
+BOTH_SCRIPTED = (*SCRIPTED, "--translator", "scripted")
 
 FRAGMENTS = [
     *[
@@ -48,10 +50,14 @@ def shared(name):
     return path
 
 
+def command_line(*arguments):
+    program = [ROOT / "tests/scripted.py"] if "scripted" in arguments else ["-m", "pronoun_mt"]
+    return [sys.executable, *map(str, [*program, *arguments])]
+
+
 def run(*arguments, stdin=b"", check=True, **options):
     """The real command, in a process of its own."""
-    command = [sys.executable, "-m", "pronoun_mt", *map(str, arguments)]
-    result = subprocess.run(command, input=stdin, capture_output=True, **options)
+    result = subprocess.run(command_line(*arguments), input=stdin, capture_output=True, **options)
     result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode()
     assert not check or result.returncode == 0, result.stderr[-3000:]
     return result

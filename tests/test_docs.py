@@ -7,6 +7,8 @@ import shlex
 import pytest
 from helpers import ROOT, needs_parser, output_of
 
+from pronoun_mt.documents.formats.registry import FORMATS
+
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 COMMANDS = [
     pytest.param(command, shown, id=command, marks=[needs_parser] * command.startswith("label-it"))
@@ -35,3 +37,8 @@ def test_links_lead_somewhere():
             target = (page.parent / name).read_text("utf-8", errors="replace")  # may be a picture
             headings = re.findall(r"^#+ (.*)", target.lower(), re.M)
             assert anchor in ["", *(re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings)]
+
+
+def test_the_table_of_formats_is_the_registry_s():
+    rows = re.findall(r"^\| `(\w+)` \| (.*) \| (.*) \|$", PAGES[ROOT / "docs/files.md"], re.M)
+    assert sorted(rows) == sorted((x.name, x.holds, x.ends_at) for x in FORMATS.values())

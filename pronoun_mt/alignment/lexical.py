@@ -6,6 +6,9 @@ from collections.abc import Mapping, Sequence
 
 from pronoun_mt.alignment.aligner import Alignment, Links
 
+# The bundle with the built-in Chinese → English table.
+LEXICON_KIND, DEFAULT_LEXICON, LEXICON = "lexicon", "zh-en-lexicon", "lexicon.json"
+
 _SAME_STEM = 0.3  # names, numbers and cognates, which the table may not have
 _TENSION = 4.0
 _MIN_SCORE = 0.004

@@ -46,14 +46,31 @@ def built_in_names() -> list[str]:
     return sorted(manifest.parent.name for manifest in BUILT_IN.glob(f"*/{MANIFEST}"))
 
 
-def open_model(name: str | Path, kind: str) -> Folder:
-    """A bundle, by path or by built-in name."""
+def find_model(name: str | Path) -> str | Path:
+    """A built-in name, or else an absolute path, either of which holds in another process."""
     built_in = built_in_names()
-    if isinstance(name, str) and name in built_in:
-        return open_folder(BUILT_IN / name, kind)
+    if name in built_in:
+        return name
     if not Path(name).exists():
         raise InputError(f"{name} is neither a folder nor a built-in model ({', '.join(built_in)})")
-    return open_folder(Path(name), kind)
+    return Path(name).absolute()
+
+
+def model_path(name: str | Path) -> Path:
+    # Joining an absolute path replaces what stands before it.
+    return BUILT_IN / find_model(name)
+
+
+def open_model(name: str | Path, kind: str) -> Folder:
+    """A bundle, by path or by built-in name."""
+    return open_folder(model_path(name), kind)
+
+
+def digest_of(model: str | Path) -> str:
+    """The checksums of a model's files. It may be a built-in name, any folder, or one file."""
+    path = model_path(model)
+    files = sorted(path.iterdir()) if path.is_dir() else [path]
+    return " ".join(sha256(file) for file in files if file.is_file())
 
 
 def open_folder(path: Path, kind: str) -> Folder:

@@ -1,105 +1,45 @@
-"""A cast list: who is a woman and who a man, long after the model's context has lost the name."""
+"""A cast list: people, with their genders and their English spellings."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
+from functools import cached_property
+from typing import NamedTuple
 
-import rjieba
-
-from pronoun_mt.documents.reading import display_name, read_texts
-from pronoun_mt.errors import InputError
 from pronoun_mt.text.script import simplify
-from pronoun_mt.text.segment import Segment, ends_document, has_chinese, substitute
+from pronoun_mt.text.segment import Segment
 
 HE, SHE = "他", "她"
-MEMORY = 50  # lines
-_PRESENT = 6  # someone who spoke this recently is "I" or "you"
-_GENDERS = {
-    **dict.fromkeys("f female woman girl she her she/her 女 女性 女生 她".split(), SHE),
-    **dict.fromkeys("m male man boy he him he/him 男 男性 男生 他".split(), HE),
-}
-_SEPARATOR = r"[\s,;:=|，；：()（）\"]"
-_ROW = re.compile(
-    rf"{_SEPARATOR}*(.+?){_SEPARATOR}+({'|'.join(_GENDERS)})(?:{_SEPARATOR}+(.*?))?{_SEPARATOR}*",
-    re.IGNORECASE,
-)
-_HEADER = re.compile(r"gender|sex|性别|性別", re.IGNORECASE)
-_MAX_ROW_LENGTH = 200
-_OTHER_PEOPLE = {
-    HE: re.compile("(?<![其吉犹])他(?![们人妈])|爸|父亲|哥|弟|儿子|先生|丈夫|老公|爷|叔|男"),
-    SHE: re.compile("她(?!们)|妈妈|[我你老]妈|母亲|姐|妹|太太|夫人|妻|老婆|奶奶|姨|女"),
-}
-_ADDRESSED = re.compile(r"[，,！!\s]+[你您]")
+
+
+class Entry(NamedTuple):
+    name: str  # in simplified script. Each of a person's names has an entry
+    gender: str | None  # 他 or 她
+    english: str | None
 
 
 @dataclass(frozen=True)
 class Cast:
-    genders: dict[str, str]
-    spellings: dict[str, str]
+    entries: tuple[Entry, ...] = ()
 
-    def referents(self, segments: Iterable[Segment]) -> Iterator[str | None]:
-        """For each line, 他 or 她 if the person being talked about is surely of the cast."""
-        names = self._pattern(self.genders)
-        named: dict[str, int] = {}  # by gender, the line of the last name from the cast
-        mentioned: dict[str, int] = {}  # and of the last mention of anyone
-        spoke: dict[str, int] = {}
-        for number, segment in enumerate(segments):
-            if ends_document(segment.text):
-                named, mentioned, spoke = {}, {}, {}
-            if (speaker := simplify(segment.speaker or "")) in self.genders:
-                spoke[speaker] = number
-            text = simplify(segment.recovered)
-            for name in names.finditer(text):
-                is_present = number - spoke.get(name[0], -_PRESENT) < _PRESENT
-                if not is_present and not _ADDRESSED.match(text, name.end()):
-                    named[self.genders[name[0]]] = mentioned[self.genders[name[0]]] = number
-            rest = names.sub(" ", text)
-            mentioned |= {sex: number for sex, words in _OTHER_PEOPLE.items() if words.search(rest)}
-            candidates = (
-                gender
-                for gender, other in ((HE, SHE), (SHE, HE))
-                if named.get(gender, -1) > max(mentioned.get(other, -1), number - MEMORY)
-            )
-            gender = next(candidates, None)
-            yield None if gender is None or _names_a_stranger(rest) else gender
+    @cached_property
+    def by_name(self) -> dict[str, Entry]:
+        return {entry.name: entry for entry in self.entries}
 
-    def spell_names(self, segment: Segment) -> Segment:
-        """With the English spellings in place, which a translator then copies."""
-        if not self.spellings:
-            return segment
-        matches = self._pattern(self.spellings).finditer(simplify(segment.text))
-        return substitute(segment, ((*name.span(), self.spellings[name[0]]) for name in matches))
+    @cached_property
+    def names(self) -> re.Pattern[str]:
+        return name_pattern(self.by_name)
 
-    @staticmethod
-    def _pattern(names: Iterable[str]) -> re.Pattern[str]:
-        choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
-        return re.compile(rf"(?!(?<=[A-Za-z])[A-Za-z])(?:{choices})(?!(?<=[A-Za-z])[A-Za-z])")
+    def entries_in(self, segments: Iterable[Segment]) -> list[Entry]:
+        """Those that these lines name, or that speak them."""
+        if not self.entries:
+            return []
+        text = simplify("\n".join(f"{line.speaker or ''}\n{line.text}" for line in segments))
+        return [self.by_name[name] for name in dict.fromkeys(self.names.findall(text))]
 
 
-def _names_a_stranger(text: str) -> bool:
-    # nrt is a transliterated name. jieba gives nr, its tag for the rest, to many ordinary words.
-    return has_chinese(text) and any(tag == "nrt" for _, tag in rjieba.tag(text, False))
-
-
-def read_cast(path: Path) -> Cast:
-    """Rows of a name, a gender and, if wanted, an English spelling."""
-    genders: dict[str, str] = {}
-    spellings = {}
-    for number, line in enumerate(read_texts(path), 1):
-        row = _ROW.fullmatch(line) if len(line) <= _MAX_ROW_LENGTH else None
-        place = f"{display_name(path)}, line {number}"
-        if row is None:
-            is_header = not genders and _HEADER.search(line)
-            if is_header or line.lstrip().startswith("#") or not re.search(r"\w", line):
-                continue
-            raise InputError(f"{place}: expected a name and a gender, such as 李娜,f or 张伟,男")
-        names, gender, spelling = row[1], _GENDERS[row[2].lower()], row[3] or ""
-        if has_chinese(spelling) and not has_chinese(names):
-            names, spelling = spelling, names
-        for name in simplify(names).split("/"):
-            if name.strip() and genders.setdefault(name.strip(), gender) != gender:
-                raise InputError(f"{place}: {name} was given the other gender above")
-            if name.strip() and spelling:
-                spellings[name.strip()] = spelling
-    return Cast(genders, spellings)
+def name_pattern(names: Iterable[str]) -> re.Pattern[str]:
+    """Matches the longest name, but never starts or ends inside a Latin word."""
+    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    outside_a_word = "(?!(?<=[A-Za-z])[A-Za-z])"
+    return re.compile(f"{outside_a_word}(?:{choices}){outside_a_word}")

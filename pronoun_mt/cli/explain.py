@@ -52,5 +52,5 @@ def explain(
     from pronoun_mt.review.explanation_page import render_page
 
     recoverer = Recoverer.load(model, device=device, threshold=threshold)
-    explanations = list(explanation.explain(recoverer._model, recoverer.recover(lines)))
-    write_lines(output, render_page(Path(display_name(file)).name, explanations))
+    page = render_page(Path(display_name(file)).name, lines, explanation.explain(recoverer, lines))
+    write_lines(output, [page])

@@ -114,13 +114,16 @@ def translation(
         sizes = source_vocabulary_size, target_vocabulary_size
         prepare_translation(parallel, valid, output, vocabulary_from or sizes)
     elif own["test"] and source and target and not any([parallel, valid, vocabulary_from]):
+        from pronoun_mt.recovery.specs import parse_recoverer
         from pronoun_mt.running.engine import Models
         from pronoun_mt.training.generation_data import Side, prepare_generation
 
         prepare_generation(
             Side(own["test"], source, own["sentencepiece"]),
             Side(own["reference"], target, own["target_sentencepiece"] or own["sentencepiece"]),
-            Models(model=model, threshold=threshold, device=device, for_translation=True),
+            Models(
+                parse_recoverer(model), threshold=threshold, device=device, for_translation=True
+            ),
             output,
         )
     else:

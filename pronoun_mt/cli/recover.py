@@ -8,8 +8,7 @@ from pronoun_mt.cli import files, options
 
 
 @click.command()
-@options.input_file
-@options.output_file
+@files.inputs_and_output
 @options.output_format(
     "Pronouns filled in, marked as <我>, or listed with offsets and probabilities.",
     "tagged",
@@ -22,6 +21,7 @@ def recover(model: str | None, threshold: float | None, device: str, **arguments
     FILE is subtitles, a chat, a table, a folder of shards, or text with one utterance a line and
     a blank or [doc] line between conversations. Without FILE, read standard input.
     """
+    from pronoun_mt.recovery.specs import parse_recoverer
     from pronoun_mt.running.engine import Models
 
-    files.run(Models(model=model, threshold=threshold, device=device), **arguments)
+    files.run(Models(parse_recoverer(model), threshold=threshold, device=device), **arguments)

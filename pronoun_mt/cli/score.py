@@ -63,7 +63,7 @@ def translation(
 ) -> None:
     """BLEU, cased and lower-cased, and chrF. GOLD and OUTPUT are detokenised English."""
     from pronoun_mt.documents.labelled import read_labelled
-    from pronoun_mt.metrics.reports import translation_record
+    from pronoun_mt.metrics.translation import translation_record
     from pronoun_mt.metrics.translation_files import Lines, score_files
 
     def english(path: Path) -> Lines[str]:
@@ -91,8 +91,7 @@ def prediction(
     gold: Path, output: Path, as_json: bool, report: Path | None, language_pair: str
 ) -> None:
     """The WMT16 pronoun task's scores. GOLD is a labelled task file, and OUTPUT a submission."""
-    from pronoun_mt.metrics.files import prediction_pairs
-    from pronoun_mt.metrics.reports import prediction_record, score_slots
+    from pronoun_mt.prediction.scoring import prediction_pairs, prediction_record, score_slots
 
     slots = prediction_pairs(gold, output, list(read_texts(output, WESTERN)), language_pair)
     result, it_only = score_slots(slots, language_pair)
@@ -105,9 +104,8 @@ def prediction(
 @_scorer
 def it(gold: Path, output: Path, as_json: bool, report: Path | None) -> None:
     """Scores for the function of "it". Both files are JSONL, as label-it writes it."""
-    from pronoun_mt.it_function.labels import IT_LABELS
+    from pronoun_mt.it_function.labels import IT_LABELS, it_pairs
     from pronoun_mt.metrics.classification import score_classes
-    from pronoun_mt.metrics.files import it_pairs
 
     result = score_classes(it_pairs(gold, output), IT_LABELS)
     table = [*classification_table(result), "", f"signature: {result.signature}"]

@@ -1,6 +1,5 @@
 """Tables for a terminal."""
 
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -10,7 +9,7 @@ if TYPE_CHECKING:
     from pronoun_mt.metrics.translation import TranslationScore
 
 
-def score_table(rows: Mapping[str, "Row"], digits: int) -> Iterator[str]:
+def score_table(rows: Mapping[str, "Row"], digits: int) -> list[str]:
     cells = [
         (
             name,
@@ -23,7 +22,7 @@ def score_table(rows: Mapping[str, "Row"], digits: int) -> Iterator[str]:
     return format_table([("", "precision", "recall", "F1", "gold", "output"), *cells])
 
 
-def translation_table(scores: Mapping[str, "TranslationScore"]) -> Iterator[str]:
+def translation_table(scores: Mapping[str, "TranslationScore"]) -> list[str]:
     compared = any(score.comparison for score in scores.values())
     header = ["", "score", *(["baseline", "difference", "p"] if compared else []), "signature"]
     rows: list[Sequence[object]] = [header]
@@ -43,15 +42,9 @@ def classification_table(result: "ClassificationScore") -> Iterator[str]:
     yield from format_table([("gold \\ output", *result.classes), *rows])
 
 
-def format_table(rows: Sequence[Sequence[object]]) -> Iterator[str]:
+def format_table(rows: Sequence[Sequence[object]]) -> list[str]:
+    from tabulate import tabulate
+
     cells = [[str(value) for value in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        padded = (
-            cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
-        )
-        yield "  ".join(padded).rstrip()
-
-
-def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+    table = tabulate(cells, tablefmt="plain", disable_numparse=True)
+    return [line.rstrip() for line in table.splitlines()]

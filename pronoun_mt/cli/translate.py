@@ -4,13 +4,12 @@ from typing import Any
 
 import click
 
-from pronoun_mt.cli import files, options
-from pronoun_mt.translation.backends.command import TIMEOUT
+from pronoun_mt.cli import files
+from pronoun_mt.translation.protocol import TIMEOUT, Settings
 
 
 @click.command()
-@options.input_file
-@options.output_file
+@files.inputs_and_output
 @click.option("--no-recover", is_flag=True, help="Translate the text as it is.")
 @click.option("--reviewed", is_flag=True, help="Use exactly the pronouns that FILE has tagged.")
 @click.option("--bilingual", is_flag=True, help="Keep the Chinese beside the English.")
@@ -48,6 +47,14 @@ def translate(
     recovers = not no_recover and not arguments["reviewed"]
     if not recovers and (model or threshold):
         raise click.UsageError("--model and --threshold set up recovery, which this run skips")
+    from pronoun_mt.recovery.specs import parse_recoverer
     from pronoun_mt.running.engine import Models
+    from pronoun_mt.translation.specs import parse_translator
 
-    files.run(Models(recovers, True, model, threshold, translator, timeout, device), **arguments)
+    models = Models(
+        recoverer=parse_recoverer(model) if recovers else None,
+        translator=parse_translator(translator, Settings(timeout)),
+        threshold=threshold,
+        device=device,
+    )
+    files.run(models, **arguments)

@@ -1,7 +1,7 @@
 """A user's file as blocks: source text, and the spoken parts of it that the models see."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
@@ -94,12 +94,28 @@ def segments_of(blocks: Iterable[Block], reviewed: bool = False) -> Iterator[Seg
         yield from block.reviewed() if reviewed else (part.segment for part in block.spoken)
 
 
-def with_results(
-    blocks: Iterable[Block], process: Callable[[Iterable[Block]], Iterable[T]]
-) -> Iterator[tuple[Block, list[T]]]:
-    """`process` gives one result for each of `segments_of` its argument, and may read ahead."""
-    ahead, behind = itertools.tee(blocks)
-    results = iter(process(ahead))
-    for block in behind:
-        start = int(block.opens_document)
-        yield block, list(itertools.islice(results, start + len(block.spoken)))[start:]
+def with_results(blocks: Iterable[Block], results: Iterator[T]) -> Iterator[tuple[Block, list[T]]]:
+    """`results` has one item for each of `segments_of(blocks)`."""
+    for block in blocks:
+        if block.opens_document:
+            next(results)
+        yield block, list(itertools.islice(results, len(block.spoken)))
+
+
+@dataclass
+class DocumentJoiner:
+    """Settles where documents open, for blocks given in order, which may come from many files."""
+
+    has_context: bool = True  # without it, each block is a document
+    _document: object = None
+
+    def __call__(self, block: Block) -> Block:
+        if not self.has_context:
+            return replace(block, opens_document=True)
+        if not block.spoken:
+            return block
+        previous, self._document = self._document, block.document
+        # A file's first row seems to open a document, even if the file before ended inside it.
+        if block.opens_document and block.document is not None and block.document == previous:
+            return replace(block, opens_document=False)
+        return block

@@ -3,12 +3,16 @@
 import itertools
 import json
 import re
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
+from pronoun_mt.documents.reading import Line, LineError
 from pronoun_mt.text.pronouns import canonical
-from pronoun_mt.text.segment import Gap, Pronoun, Segment
+from pronoun_mt.text.segment import Gap, Pronoun, Segment, ends_document
 
+T = TypeVar("T")
 MAX_NESTING = 100
+JSON_OBJECT = re.compile(r'\s*\{\s*"')  # how a line of JSONL starts
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
@@ -44,6 +48,17 @@ def _gap_record(gap: Gap) -> dict[str, Any]:
     }
 
 
+def read_objects(
+    lines: Iterable[Line], parse: Callable[[dict[str, Any], Line], T]
+) -> Iterator[tuple[Line, T | None]]:
+    """Each line with what `parse` makes of its object, or None if it is blank or `[doc]`."""
+    for number, line in enumerate(lines, 1):
+        try:
+            yield line, None if ends_document(line.text) else parse(load_object(line.text), line)
+        except ValueError as error:
+            raise LineError(number, str(error)) from None
+
+
 def load_object(line: str) -> dict[str, Any]:
     """This, and the parsers below, raise ValueError with the cause."""
     if line.count("[") + line.count("{") > MAX_NESTING:
@@ -61,8 +76,7 @@ def load_object(line: str) -> dict[str, Any]:
     return record
 
 
-def parse_jsonl(line: str) -> Segment:
-    record = load_object(line)
+def parse_segment(record: dict[str, Any]) -> Segment:
     if not isinstance(text := record.get("text"), str):
         raise ValueError('expected an object with a "text" string')
     if "\n" in text:
@@ -76,7 +90,7 @@ def parse_jsonl(line: str) -> Segment:
 def parse_pronouns(record: dict[str, Any], text: str) -> tuple[Pronoun, ...]:
     if not isinstance(items := record.get("pronouns", []), list):
         raise ValueError('"pronouns" must be a list')
-    return tuple(sorted((_parse_pronoun(item, text) for item in items), key=lambda p: p.offset))
+    return tuple(_parse_pronoun(item, text) for item in items)
 
 
 def _parse_pronoun(item: object, text: str) -> Pronoun:

@@ -1,27 +1,23 @@
 """Reading text whose pronouns are given, as tags or as JSONL, one segment to a line."""
 
-import re
-from collections.abc import Callable, Iterator
+import itertools
+from collections.abc import Iterator
 from pathlib import Path
 
-from pronoun_mt.documents.jsonl import parse_jsonl
-from pronoun_mt.documents.reading import display_name, read_lines
-from pronoun_mt.errors import InputError
+from pronoun_mt.documents.jsonl import JSON_OBJECT, parse_segment, read_objects
+from pronoun_mt.documents.reading import naming, read_lines
 from pronoun_mt.text.segment import Segment, ends_document
 from pronoun_mt.text.tagged import parse_tagged
-
-_JSON_OBJECT = re.compile(r'\s*\{\s*"')
 
 
 def read_labelled(path: Path) -> Iterator[Segment]:
     """One segment per line. The first line with content settles the format."""
-    parse: Callable[[str], Segment] | None = None
-    for number, (text, _) in enumerate(read_lines(path), 1):
-        if ends_document(text):
-            yield Segment(text)
-            continue
-        parse = parse or (parse_jsonl if _JSON_OBJECT.match(text) else parse_tagged)
-        try:
-            yield parse(text)
-        except ValueError as error:
-            raise InputError(f"{display_name(path)}, line {number}: {error}") from None
+    ahead, lines = itertools.tee(read_lines(path))
+    first = next((line.text for line in ahead if not ends_document(line.text)), "")
+    del ahead  # or `tee` would keep every line for it
+    if not JSON_OBJECT.match(first):
+        yield from (parse_tagged(line.text) for line in lines)
+        return
+    with naming(path):
+        for line, segment in read_objects(lines, lambda record, _: parse_segment(record)):
+            yield segment or Segment(line.text)

@@ -54,6 +54,15 @@ def display_name(path: Path) -> str:
     return "standard input" if path == STDIN else str(path)
 
 
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Add the file's name to a `LineError`."""
+    try:
+        yield
+    except LineError as error:
+        raise InputError(f"{display_name(path)}, {error}") from None
+
+
 def read_lines(
     path: Path, encodings: Sequence[str] = CHINESE, encoding: str | None = None
 ) -> Iterator[Line]:

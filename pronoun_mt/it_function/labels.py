@@ -3,11 +3,18 @@
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from pronoun_mt.documents.reading import WESTERN, display_name, read_texts
+from pronoun_mt.documents.jsonl import read_objects
+from pronoun_mt.documents.reading import (
+    WESTERN,
+    Line,
+    display_name,
+    naming,
+    read_in_step,
+    read_lines,
+)
 from pronoun_mt.errors import InputError
-from pronoun_mt.text.segment import ends_document
 
 ANAPHORIC, EVENT, PLEONASTIC = IT_LABELS = ("anaphoric", "event", "pleonastic")
 
@@ -36,16 +43,13 @@ class ItLine(NamedTuple):
 
 
 def read_it_lines(path: Path) -> Iterator[ItLine]:
-    for number, line in enumerate(read_texts(path, WESTERN), 1):
-        try:
-            yield ItLine("") if ends_document(line) else _parse(line)
-        except (ValueError, RecursionError) as error:
-            cause = error if type(error) is ValueError else "not valid JSON"
-            raise InputError(f"{display_name(path)}, line {number}: {cause}") from None
+    with naming(path):
+        for _, parsed in read_objects(read_lines(path, WESTERN), _parse):
+            yield parsed or ItLine("")
 
 
-def _parse(line: str) -> ItLine:
-    match json.loads(line):
+def _parse(record: dict[str, Any], line: Line) -> ItLine:
+    match record:
         case {"text": str(text), "pronouns": list(items)}:
             return ItLine(text, tuple(sorted(_parse_label(item, text) for item in items)))
     raise ValueError('expected an object with "text" and a list of "pronouns"')
@@ -60,3 +64,23 @@ def _parse_label(item: object, text: str) -> ItLabel:
                 raise ValueError(f'unknown label "{label}"; use {", ".join(IT_LABELS)}')
             return ItLabel(offset, label.lower())
     raise ValueError('each pronoun needs an integer "offset" and a "label"')
+
+
+def it_pairs(gold: Path, output: Path) -> list[tuple[str, str]]:
+    """Gold and output labels. An "it" that the gold leaves unlabelled isn't scored."""
+    pairs = []
+    lines = read_in_step(gold, read_it_lines(gold), output, read_it_lines(output))
+    for number, (wanted, given) in enumerate(lines, 1):
+        labels = {pronoun.offset: pronoun.label for pronoun in given.pronouns}
+        for offset, label, _ in wanted.pronouns:
+            if wanted.text != given.text or offset not in labels:
+                cause = (
+                    "the text differs from the gold"
+                    if wanted.text != given.text
+                    else f"no label at offset {offset}"
+                )
+                raise InputError(f"{display_name(output)}, line {number}: {cause}")
+            pairs.append((label, labels[offset]))
+    if not pairs:
+        raise InputError(f"{display_name(gold)} has no labels to score")
+    return pairs

@@ -3,12 +3,10 @@
 import json
 from collections.abc import Sequence
 
-from pronoun_mt.alignment.lexical import align_with_table
+from pronoun_mt.alignment.lexical import DEFAULT_LEXICON, LEXICON, LEXICON_KIND, align_with_table
+from pronoun_mt.alignment.pronouns import PARTICLES, AlignedPair, dropped_mentions
 from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.metrics.translation import PronounCounts
-from pronoun_mt.recovery import formats
-from pronoun_mt.recovery.labels.placement import PARTICLES, AlignedPair
-from pronoun_mt.recovery.labels.projection import dropped_mentions
 from pronoun_mt.text.mentions import mentions, tokenise
 from pronoun_mt.text.pronouns import PERSONAL
 from pronoun_mt.text.segment import Pronoun, Segment
@@ -33,9 +31,9 @@ class PronounJudge:
     """Aligns with a fixed table, so that a score doesn't depend on what else is scored."""
 
     def __init__(self) -> None:
-        bundle = open_model(formats.DEFAULT_LEXICON, formats.LEXICON_KIND)
-        self._table = json.loads(bundle.file(formats.LEXICON).read_bytes())
-        checksum = bundle.checksums(formats.LEXICON)[formats.LEXICON]
+        bundle = open_model(DEFAULT_LEXICON, LEXICON_KIND)
+        self._table = json.loads(bundle.file(LEXICON).read_bytes())
+        checksum = bundle.checksums(LEXICON)[LEXICON]
         self.signature = f"aligner:{checksum[:8]}|window:{WINDOW}"
 
     def count(self, gold: Segment, translation: str) -> PronounCounts:

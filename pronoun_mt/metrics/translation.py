@@ -1,7 +1,7 @@
 """sacreBLEU's BLEU and chrF, and pronoun scores, with intervals and paired differences."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -66,3 +66,17 @@ def score_measures(
         )
         for name, (statistics, score, signature) in measures.items()
     }
+
+
+def translation_record(scores: Mapping[str, TranslationScore]) -> dict[str, Any]:
+    """As `--json` prints it."""
+    record: dict[str, Any] = {}
+    for name, (estimate, signature, comparison) in scores.items():
+        record[name] = {**estimate.to_json(), "signature": signature}
+        if comparison:
+            record[name] |= {
+                "baseline": round(comparison.baseline, 2),
+                "difference": comparison.difference.to_json(),
+                "p_value": round(comparison.p_value, 3),
+            }
+    return record

@@ -2,19 +2,22 @@
 
 import lzma
 import tempfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
-import kenlm
-
+from pronoun_mt.errors import require_kenlm
 from pronoun_mt.ngram.estimation import estimate
 
-State: TypeAlias = kenlm.State
+State: TypeAlias = Hashable  # a kenlm.State
 
 
 class LanguageModel:
     def __init__(self, path: Path) -> None:
+        require_kenlm()
+        import kenlm
+
+        self._new_state: Callable[[], State] = kenlm.State
         config = kenlm.Config()
         config.show_progress = False
         config.arpa_complain = kenlm.ARPALoadComplain.NONE
@@ -40,7 +43,7 @@ class LanguageModel:
         return float(self._model.score(" ".join(words)))
 
     def start(self) -> State:
-        state = State()
+        state = self._new_state()
         self._model.BeginSentenceWrite(state)
         return state
 
@@ -48,6 +51,6 @@ class LanguageModel:
         """The log10 probability of more words, and the state after them."""
         total = 0.0
         for word in words:
-            previous, state = state, State()
+            previous, state = state, self._new_state()
             total += self._model.BaseScore(previous, word, state)
         return total, state

@@ -7,7 +7,7 @@ from typing import Any
 
 from pronoun_mt.bundles.checkpoints import Checkpoint
 from pronoun_mt.bundles.folders import Folder, create_folder, open_model
-from pronoun_mt.errors import InputError
+from pronoun_mt.errors import InputError, require_kenlm
 from pronoun_mt.prediction import formats
 from pronoun_mt.prediction.classes import FRENCH
 
@@ -40,6 +40,7 @@ def export_prediction(
 
 def open_ngram(model: str, styles: set[str]) -> Folder:
     """A bundle from `train lm` that a network for these styles can be combined with."""
+    require_kenlm()
     bundle = open_model(model, formats.MODEL_KIND)
     with bundle.reading():
         settings = bundle.manifest["settings"]

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from pronoun_mt.bundles.folders import check_replaceable, create_folder
-from pronoun_mt.errors import InputError
+from pronoun_mt.errors import InputError, require_kenlm
 from pronoun_mt.it_function.classifier import ItClassifier
-from pronoun_mt.it_function.labelling import label_task_sentences
 from pronoun_mt.ngram.estimation import estimate
 from pronoun_mt.prediction import formats, ngram_text, task_data
 from pronoun_mt.prediction.classes import FRENCH, OTHER, class_of
+from pronoun_mt.prediction.it_labels import label_task_sentences
 from pronoun_mt.prediction.task_files import TaskLine
 from pronoun_mt.prediction.tuning import read_validation, tune
 
@@ -38,6 +38,7 @@ class NgramOptions:
 def train_ngram(
     data: Path, output: Path, options: NgramOptions, details: Mapping[str, Any]
 ) -> None:
+    require_kenlm()
     check_replaceable(output, formats.MODEL_KIND)
     validation = read_validation(data)
     files = defaultdict(list)

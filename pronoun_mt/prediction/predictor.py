@@ -12,11 +12,11 @@ from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.devices import choose_gpu, mixed_precision, send
 from pronoun_mt.errors import InputError
 from pronoun_mt.it_function.classifier import ItClassifier
-from pronoun_mt.it_function.labelling import label_task_sentences
 from pronoun_mt.ngram.model import LanguageModel
 from pronoun_mt.prediction import formats
 from pronoun_mt.prediction.classes import FRENCH
 from pronoun_mt.prediction.features import Featuriser
+from pronoun_mt.prediction.it_labels import label_task_sentences
 from pronoun_mt.prediction.lexicon import Lexicon
 from pronoun_mt.prediction.ngram_predictor import NgramPredictor
 from pronoun_mt.prediction.task_data import style_of

@@ -7,5 +7,3 @@ DEFAULT_MODEL = "zh-recovery"
 VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"
 PROJECTED_CHINESE, PROJECTED_ENGLISH = "projected.zh", "projected.en"
-
-LEXICON_KIND, DEFAULT_LEXICON, LEXICON = "lexicon", "zh-en-lexicon", "lexicon.json"

@@ -1,102 +1,94 @@
 """The loaded models, and what they do to one chunk of lines."""
 
 import itertools
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pronoun_mt.cast.cast import HE, SHE, Cast
-from pronoun_mt.text.chunks import CHUNK_LINES, Chunk, chunks
+from pronoun_mt.cast.cast import Cast
+from pronoun_mt.cast.referents import CAST_CONTEXT, referents, with_cast_gender
+from pronoun_mt.recovery.protocol import RecoverySpec
+from pronoun_mt.recovery.recoverer import Recoverer
+from pronoun_mt.text.chunks import CHUNK_LINES, Chunk, Context, cut_chunks
 from pronoun_mt.text.segment import Segment
-from pronoun_mt.translation.backends.command import TIMEOUT
 from pronoun_mt.translation.gender import with_gender
-from pronoun_mt.translation.sentences import translate_segments
-from pronoun_mt.translation.specs import command_of, load_backend
-
-# A command is started again for each chunk, and may take long to load its model.
-_COMMAND_CHUNK_LINES = 20_000
+from pronoun_mt.translation.protocol import TranslatorSpec
+from pronoun_mt.translation.requests import translate_chunk
 
 
 @dataclass(frozen=True)
 class Models:
-    """All that another process needs to load the same engine."""
+    """All that another process needs to load the same engine. A stage with no spec is skipped."""
 
-    recover: bool = True
-    translate: bool = False
-    model: str | Path | None = None
+    recoverer: RecoverySpec | None = None
+    translator: TranslatorSpec | None = None
+    cast: Cast = field(default_factory=Cast)
     threshold: float | None = None
-    translator: str | Path | None = None
-    timeout: float = TIMEOUT
     device: str = "auto"
-    cast: Cast | None = None
     for_translation: bool = False  # by a translator that runs elsewhere
 
+    @property
+    def context(self) -> Context:
+        context = CAST_CONTEXT if self.cast.entries else Context()
+        for spec in (self.recoverer, self.translator):
+            context = context.widened(spec.context) if spec else context
+        return context
 
-class Work(NamedTuple):
-    chunk: Chunk
-    genders: list[str | None]  # of whoever each line is about, where the cast settles it
+    def chunks(
+        self,
+        segments: Iterable[Segment],
+        before: Sequence[Segment] = (),
+        after: Iterable[Segment] = (),
+    ) -> Iterator[Chunk]:
+        size = self.translator.chunk_lines if self.translator else CHUNK_LINES
+        return cut_chunks(segments, self.context, size, before, after)
+
+    def fingerprint(self) -> str:
+        """The device is left out, as it changes where a job runs and not what it writes."""
+        specs = [spec and spec.fingerprint() for spec in (self.recoverer, self.translator)]
+        return repr((specs, self.cast, self.threshold, self.for_translation))
 
 
 class Result(NamedTuple):
     segment: Segment
     english: str = ""
-
-
-def cut_work(segments: Iterable[Segment], models: Models) -> Iterator[Work]:
-    """The cast's memory is longer than a chunk's context, so it is applied before the cut."""
-    genders: Iterator[str | None] = itertools.repeat(None)
-    if models.cast:
-        segments, copies = itertools.tee(segments)
-        genders = models.cast.referents(copies)
-    is_command = models.translator and command_of(models.translator)
-    for chunk in chunks(segments, _COMMAND_CHUNK_LINES if is_command else CHUNK_LINES):
-        yield Work(chunk, list(itertools.islice(genders, len(chunk.lines))))
+    warnings: tuple[str, ...] = ()
 
 
 class Engine:
     def __init__(self, models: Models) -> None:
         self.models = models
-        self._backend = self._recoverer = None
-        if models.translate:
-            self._backend = load_backend(models.translator, models.device, models.timeout)
-        if models.recover:
-            from pronoun_mt.recovery.recoverer import Recoverer
-
-            self._recoverer = Recoverer.load(
-                models.model,
-                device=models.device,
-                threshold=models.threshold,
-                for_translation=models.translate or models.for_translation,
+        self._translator = models.translator.load(models.device) if models.translator else None
+        self._wanted = models.translator.context if models.translator else Context()
+        self._recoverer = None
+        if models.recoverer:
+            translates = bool(models.translator) or models.for_translation
+            self._recoverer = Recoverer(
+                models.recoverer, models.device, models.threshold, for_translation=translates
             )
-            preferred = getattr(self._backend, "recovery_threshold", 0)
+            preferred = self._translator and self._translator.recovery_threshold
             if preferred and models.threshold is None:
                 self._recoverer.threshold = preferred
 
-    def stream(self, segments: Iterable[Segment]) -> Iterator[Result]:
-        for work in cut_work(segments, self.models):
-            yield from self.run(work)
-
-    def run(self, work: Work) -> list[Result]:
-        lines, cast = work.chunk.lines, self.models.cast
+    def run(self, chunk: Chunk) -> list[Result]:
+        """Cast, recover, translate, and check the English against the cast."""
+        cast, lines = self.models.cast, chunk.lines
+        genders = referents(cast, chunk)
         if self._recoverer:
-            recovered = self._recoverer._recover_chunk(work.chunk)
-            lines = list(map(_with_gender, recovered, work.genders))
-        if self._backend is None:
-            return list(map(Result, lines))
-        sources = list(map(cast.spell_names, lines)) if cast else lines
-        english = translate_segments(sources, self._backend)
+            recovered = self._recoverer.decide(chunk, self._recoverer.score(chunk))
+            lines = list(map(with_cast_gender, recovered, genders))
+        if not self._translator:
+            return [Result(line) for line in lines]
+        replies = translate_chunk(chunk._replace(lines=lines), self._translator, self._wanted, cast)
         return [
-            Result(line, with_gender(text, gender) if gender and text != line.text else text)
-            for line, text, gender in zip(lines, english, work.genders, strict=True)
+            Result(
+                line, with_gender(text, gender) if gender and text != line.text else text, warnings
+            )
+            for line, (text, warnings), gender in zip(lines, replies, genders, strict=True)
         ]
 
+    def run_all(self, chunks: Iterable[Chunk]) -> Iterator[list[Result]]:
+        return map(self.run, chunks)
 
-def _with_gender(line: Segment, gender: str | None) -> Segment:
-    if gender is None:
-        return line
-    pronouns = (
-        replace(p, pronoun=gender + p.pronoun[1:]) if p.pronoun.rstrip("的") in (HE, SHE) else p
-        for p in line.pronouns
-    )
-    return replace(line, pronouns=tuple(pronouns))
+    def stream(self, segments: Iterable[Segment]) -> Iterator[Result]:
+        return itertools.chain.from_iterable(self.run_all(self.models.chunks(segments)))

@@ -1,65 +1,91 @@
-"""A command's settings, and how they turn a file's blocks into output."""
+"""A command's settings, and a file's way from reading to writing."""
 
+import itertools
 import json
 import logging
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
-from dataclasses import dataclass, replace
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from pronoun_mt.documents.blocks import Block, segments_of, with_results
+from tqdm import tqdm
+
+from pronoun_mt.documents.blocks import Block, DocumentJoiner, segments_of, with_results
 from pronoun_mt.documents.files import Reading, open_file
 from pronoun_mt.documents.reading import display_name
 from pronoun_mt.documents.writing import open_output
-from pronoun_mt.running.engine import Engine, Models, Result
-from pronoun_mt.running.progress import progress
-from pronoun_mt.text.segment import Segment
+from pronoun_mt.running.engine import Models, Result
+from pronoun_mt.text.chunks import Chunk
 from pronoun_mt.text.tagged import TAG
 
 logger = logging.getLogger(__name__)
 
-Stream = Callable[[Iterable[Segment]], Iterable[Result]]
+_BAR_LOCK = threading.RLock()
+# `Engine.run` over chunks, in this process or in a pool, with the results in order.
+Runner = Callable[[Iterable[Chunk]], Iterable[list[Result]]]
 
 
 @dataclass(frozen=True)
 class Job:
     models: Models
-    reading: Reading
+    reading: Reading = field(default_factory=Reading)
     context: bool = True
     output_format: str = "plain"
     reviewed: bool = False
     bilingual: bool = False
 
-    def segments(self, blocks: Iterable[Block]) -> Iterator[Segment]:
-        return segments_of(blocks, self.reviewed)
-
-    def outputs(self, blocks: Iterable[Block], stream: Stream) -> Iterator[str]:
-        """The text to write for each block."""
-        if not self.context:
-            blocks = (replace(block, opens_document=True) for block in blocks)
-        for block, results in with_results(blocks, lambda ahead: stream(self.segments(ahead))):
-            segments = [result.segment for result in results]
-            if self.models.translate:
-                yield block.translated([result.english for result in results], self.bilingual)
-            elif self.output_format == "jsonl":
-                yield "".join(
-                    json.dumps(r, ensure_ascii=False) + "\n" for r in block.records(segments)
-                )
-            else:
-                yield block.filled(segments, self.output_format == "tagged")
+    def render(self, block: Block, results: Sequence[Result]) -> str:
+        if self.models.translator:
+            return block.translated([result.english for result in results], self.bilingual)
+        segments = [result.segment for result in results]
+        if self.output_format == "jsonl":
+            records = block.records(segments)
+            return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+        return block.filled(segments, tagged=self.output_format == "tagged")
 
 
-def run_file(job: Job, path: Path, output: Path | None, jobs: int) -> None:
-    from pronoun_mt.running.pool import Pool
+class Neighbours(NamedTuple):
+    """The text on each side of a shard, which is only its context."""
 
+    before: Sequence[Block] = ()
+    after: Sequence[Block] = ()
+
+
+def run_file(
+    job: Job, path: Path, output: Path | None, run: Runner, neighbours: Neighbours | None = None
+) -> None:
+    """Each step is lazy, so the file streams through them in constant memory."""
+    # Read.
     file = open_file(path, job.reading)
-    if job.models.translate and not job.reviewed and any(map(TAG.search, file.head)):
+    if job.models.translator and not job.reviewed and any(map(TAG.search, file.head)):
         logger.warning("%s has tags such as <我>; give --reviewed to use them", display_name(path))
+    around, join = neighbours or Neighbours(), DocumentJoiner(job.context)
+    before = list(segments_of(map(join, around.before), job.reviewed))
+    blocks_ahead, blocks = itertools.tee(map(join, file.blocks))
+    after = segments_of(map(join, around.after), job.reviewed)
+
+    # Cast, recover, translate and check, a chunk at a time: see `Engine.run`.
+    chunks = job.models.chunks(segments_of(blocks_ahead, job.reviewed), before, after)
+    results = itertools.chain.from_iterable(run(chunks))
+
+    # Write.
     with (
         open_output(output) as stream,
-        Pool(job.models, jobs) if jobs > 1 else nullcontext(Engine(job.models)) as engine,
-        progress("lines", hidden=stream.isatty()) as bar,
+        progress("lines", hidden=bool(neighbours) or stream.isatty()) as bar,
     ):
-        for text in job.outputs(file.blocks, engine.stream):
+        number = 1
+        for block, own in with_results(blocks, results):
+            for warning in (warning for result in own for warning in result.warnings):
+                logger.warning("%s, line %d: %s", display_name(path), number, warning)
+            number += block.source.count("\n")
+            text = job.render(block, own)
             stream.write(text)
             bar.update(text.count("\n"))
+
+
+def progress(unit: str, total: int | None = None, hidden: bool = False) -> tqdm:
+    """A bar that shows only on a terminal, and only once the work has taken a second."""
+    # tqdm's own lock is a semaphore between processes, which a worker that is killed would leak.
+    tqdm.set_lock(_BAR_LOCK)
+    return tqdm(total=total, unit=f" {unit}", delay=1, leave=False, disable=hidden or None)

@@ -1,75 +1,85 @@
-"""`--jobs`: the engine in several processes, with the results in order."""
+"""Workers that each load the engine once, and run tasks on it. Results come back in order."""
 
-import multiprocessing
-import os
-import signal
-import threading
+import itertools
+import queue
 from collections import deque
-from collections.abc import Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from functools import cache
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any, Protocol, TypeVar
 
 from pronoun_mt.errors import PronounMTError
-from pronoun_mt.running.engine import Engine, Models, Result, Work, cut_work
-from pronoun_mt.text.segment import Segment
+from pronoun_mt.running.engine import Engine, Models, Result
+from pronoun_mt.text.chunks import Chunk
 
-_QUEUED_PER_JOB = 2
-_models: Models  # set in each worker
+T = TypeVar("T")
+Task = Callable[[Engine, T], Any]
+
+_ATTEMPTS = 3
+_QUEUED_PER_WORKER = 2
+
+
+class WorkerDiedError(PronounMTError):
+    """The task may be given to the worker again, which then starts afresh."""
+
+
+class Worker(Protocol):
+    def run(self, task: Task[T], item: T) -> Any: ...
+
+    def stop(self) -> None: ...
+
+
+class InProcess:
+    """The worker that does the work itself. Each of the others holds one."""
+
+    def __init__(self, models: Models) -> None:
+        self._models = models
+        self._engine: Engine | None = None
+
+    def run(self, task: Task[T], item: T) -> Any:
+        self._engine = self._engine or Engine(self._models)
+        return task(self._engine, item)
 
 
 class Pool:
-    def __init__(self, models: Models, jobs: int) -> None:
-        self.models, self.jobs = models, jobs
-        # CUDA and OpenMP don't survive a fork.
-        context = multiprocessing.get_context("spawn")
-        self._executor = ProcessPoolExecutor(jobs, context, _start_worker, (models,))
+    """One thread for each worker hands it tasks, and waits for their results."""
+
+    def __init__(self, workers: Sequence[Worker]) -> None:
+        self._workers = workers
+        self._idle = queue.SimpleQueue[Worker]()
+        for worker in workers:
+            self._idle.put(worker)
+        self._threads = ThreadPoolExecutor(len(workers))
+        self._is_closed = False
 
     def __enter__(self) -> "Pool":
         return self
 
-    def __exit__(self, *error: Any) -> None:
-        self._executor.shutdown(wait=False, cancel_futures=True)
-        # Nothing is left to save, and unloading torch takes most of a second.
-        for worker in multiprocessing.active_children():
-            worker.terminate()
+    def __exit__(self, *error: object) -> None:
+        self._is_closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        for worker in self._workers:
+            worker.stop()
 
-    def stream(self, segments: Iterable[Segment]) -> Iterator[Result]:
-        pending: deque[Future[list[Result]]] = deque()
+    def submit(self, task: Task[T], item: T) -> Future[Any]:
+        return self._threads.submit(self._run, task, item)
+
+    def run_all(self, chunks: Iterable[Chunk]) -> Iterator[list[Result]]:
+        """Reads only a few chunks ahead, so memory doesn't grow with the file."""
+        futures = (self.submit(Engine.run, chunk) for chunk in chunks)
+        pending = deque(itertools.islice(futures, _QUEUED_PER_WORKER * len(self._workers)))
+        while pending:
+            pending.extend(itertools.islice(futures, 1))
+            yield pending.popleft().result()
+
+    def _run(self, task: Task[T], item: T) -> Any:
+        worker = self._idle.get()
         try:
-            for work in cut_work(segments, self.models):
-                pending.append(self._executor.submit(_run, work))
-                if len(pending) > _QUEUED_PER_JOB * self.jobs:
-                    yield from pending.popleft().result()
-            while pending:
-                yield from pending.popleft().result()
-        except BrokenProcessPool:
-            raise PronounMTError(
-                "a worker died, perhaps for want of memory; try fewer --jobs"
-            ) from None
-
-
-def _start_worker(models: Models) -> None:
-    global _models
-    _models = models
-    os.environ["OMP_NUM_THREADS"] = "1"
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to report
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
-
-
-@cache
-def _engine() -> Engine:
-    """Loaded with the first chunk, as an error in `_start_worker` wouldn't reach the parent."""
-    return Engine(_models)
-
-
-def _run(work: Work) -> list[Result]:
-    return _engine().run(work)
+            for _ in range(_ATTEMPTS):
+                with suppress(WorkerDiedError):
+                    return None if self._is_closed else worker.run(task, item)
+        finally:
+            self._idle.put(worker)
+        raise WorkerDiedError(
+            f"a worker died {_ATTEMPTS} times, perhaps for want of memory; try fewer --jobs"
+        )

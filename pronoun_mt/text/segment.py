@@ -2,8 +2,9 @@
 
 import re
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 from pronoun_mt.errors import InputError
 from pronoun_mt.text.pronouns import ABSTRACT
@@ -28,6 +29,14 @@ class Pronoun:
     pronoun: str
     probability: float | None = None
     role: str = field(default="", compare=False, repr=False)  # mZPRT's, such as S or O
+    by_cast: bool = field(default=False, compare=False, repr=False)
+
+    @property
+    def origin(self) -> Literal["model", "cast", "reviewer"]:
+        """Who chose it. A pronoun with no probability was given by a person."""
+        if self.probability is None:
+            return "reviewer"
+        return "cast" if self.by_cast else "model"
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +57,13 @@ class Segment:
     speaker: str | None = None
     undecided: tuple[Gap, ...] = field(default=(), repr=False)
 
+    def __post_init__(self) -> None:
+        if self.pronouns:
+            in_order = tuple(sorted(self.pronouns, key=lambda pronoun: pronoun.offset))
+            if in_order[0].offset < 0:
+                raise InputError(f"a pronoun's offset can't be negative: {in_order[0]}")
+            object.__setattr__(self, "pronouns", in_order)
+
     @property
     def recovered(self) -> str:
         """The text with its pronouns filled in."""
@@ -63,12 +79,21 @@ class Segment:
         return "".join(parts) + self.text[position:]
 
 
+class _OneStringError(InputError, TypeError):
+    """Callers may catch either."""
+
+
+def each_segment(lines: Iterable[str | Segment]) -> Iterator[Segment]:
+    """One string is refused at once: iterating over it would make each character a line."""
+    if isinstance(lines, str):
+        raise _OneStringError("give a list of lines, not one string")
+    return (Segment(line) if isinstance(line, str) else line for line in lines)
+
+
 def as_segments(
     lines: Iterable[str | Segment], speakers: Iterable[str | None] | None = None
 ) -> list[Segment]:
-    if isinstance(lines, str):
-        raise TypeError("give a list of lines, not one string")
-    segments = [Segment(line) if isinstance(line, str) else line for line in lines]
+    segments = list(each_segment(lines))
     if speakers is None:
         return segments
     names = list(speakers)

@@ -9,13 +9,12 @@ from pathlib import Path
 import sentencepiece
 
 from pronoun_mt.bundles.folders import check_replaceable, create_folder
-from pronoun_mt.documents.files import Reading
+from pronoun_mt.documents.blocks import segments_of, with_results
 from pronoun_mt.documents.formats.text import read_segmented, read_text
 from pronoun_mt.documents.reading import WESTERN, read_in_step, read_lines, read_texts
 from pronoun_mt.documents.writing import write_lines
 from pronoun_mt.errors import InputError
 from pronoun_mt.running.engine import Engine, Models
-from pronoun_mt.running.job import Job
 from pronoun_mt.text.segment import ends_document
 
 KIND = "generation-data"
@@ -61,8 +60,12 @@ def prepare_generation(source: Side, target: Side, models: Models, output: Path)
         for side, language in zip((source, target), languages, strict=True):
             _check_dictionary(side.dictionary)
             shutil.copyfile(side.dictionary, folder / f"dict.{language}.txt")
-        blocks = read_text(lines) if source.sentencepiece else read_segmented(lines)
-        recovered = Job(models, Reading()).outputs(blocks, Engine(models).stream)
+        blocks = list(read_text(lines) if source.sentencepiece else read_segmented(lines))
+        results = Engine(models).stream(segments_of(blocks))
+        recovered = (
+            block.filled([result.segment for result in own], tagged=False)
+            for block, own in with_results(blocks, results)
+        )
         stem = f"test.{languages[0]}-{languages[1]}"
         write_lines(
             folder / f"{stem}.{languages[0]}",

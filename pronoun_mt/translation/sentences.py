@@ -1,15 +1,18 @@
-"""Lines in, lines out: split each into what a model can take, translate, and rejoin."""
+"""The backend around a model that sees one sentence at a time: split, translate and rejoin."""
 
+import itertools
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from pronoun_mt.text.links import LINK
 from pronoun_mt.text.segment import Segment, has_chinese, substitute
 from pronoun_mt.text.splitting import bounded_spans, sentence_spans
 from pronoun_mt.translation.casing import capitalise_sentences
+from pronoun_mt.translation.protocol import Reply, Request
+from pronoun_mt.translation.shields.names import spell_names
 
 _ASCII_PUNCTUATION = str.maketrans("。，！？；：（）“”", '.,!?;:()""')
 _CLOSED = re.compile(r"""[.?!]["')]*$""")
@@ -23,13 +26,25 @@ _ASIDE = re.compile(
 )
 
 
-class Backend(Protocol):
+class SentenceModel(Protocol):
     @property
     def piece_length(self) -> int | None:
         """The most characters to give it at once, or None for whole lines, untouched."""
 
     def translate(self, sentences: Sequence[Segment]) -> list[str]:
         """One line of English for each piece of Chinese, given with its pronouns."""
+
+
+@dataclass(frozen=True)
+class BySentence:
+    model: SentenceModel
+    recovery_threshold: float | None = None
+
+    def translate(self, requests: Sequence[Request]) -> list[list[Reply]]:
+        """All requests go to the model together, so that it can fill its batches."""
+        lines = [line for x in requests for line in spell_names(x.segments, x.glossary)]
+        replies = map(Reply, translate_segments(lines, self.model))
+        return [list(itertools.islice(replies, len(request.segments))) for request in requests]
 
 
 class _Piece(NamedTuple):
@@ -39,23 +54,23 @@ class _Piece(NamedTuple):
     after: list[str]
 
 
-def translate_segments(segments: Sequence[Segment], backend: Backend) -> list[str]:
+def translate_segments(segments: Sequence[Segment], model: SentenceModel) -> list[str]:
     """Text with no Chinese in it, `[doc]` included, is copied through."""
-    limit = backend.piece_length
+    limit = model.piece_length
     if limit is None:
-        english = _translate(segments, backend)
+        english = _translate(segments, model)
         return [next(english) if has_chinese(line.text) else line.text for line in segments]
     lines = [list(_split(line, limit)) if has_chinese(line.text) else [] for line in segments]
-    english = _translate([piece.segment for pieces in lines for piece in pieces], backend)
+    english = _translate([piece.segment for pieces in lines for piece in pieces], model)
     return [
         _join(pieces, english) if pieces else segment.text
         for segment, pieces in zip(segments, lines, strict=True)
     ]
 
 
-def _translate(segments: Sequence[Segment], backend: Backend) -> Iterator[str]:
+def _translate(segments: Sequence[Segment], model: SentenceModel) -> Iterator[str]:
     chinese = [segment for segment in segments if has_chinese(segment.text)]
-    return iter(backend.translate(chinese) if chinese else [])
+    return iter(model.translate(chinese) if chinese else [])
 
 
 def _split(segment: Segment, limit: int) -> Iterator[_Piece]:

@@ -9,10 +9,9 @@ from collections import Counter
 from pathlib import Path
 
 from pronoun_mt.alignment.aligner import align
-from pronoun_mt.alignment.lexical import lexical_table
+from pronoun_mt.alignment.lexical import LEXICON, LEXICON_KIND, lexical_table
 from pronoun_mt.bundles.folders import create_folder
 from pronoun_mt.corpus.parallel import is_plausible, read_parallel
-from pronoun_mt.recovery import formats
 from pronoun_mt.text.mentions import tokenise
 from pronoun_mt.text.segmentation import segment
 
@@ -35,9 +34,9 @@ def main(corpus: Path, output: Path, licence: str) -> None:
         for j, i in alignment.sure.items()
     )
     details = {"licence": licence, "training_data": "TVsub and XDailyDialog", "settings": {}}
-    with create_folder(output, formats.LEXICON_KIND, details) as folder:
+    with create_folder(output, LEXICON_KIND, details) as folder:
         table = json.dumps(lexical_table(links), ensure_ascii=False, separators=(",", ":"))
-        (folder / formats.LEXICON).write_text(table, encoding="utf-8")
+        (folder / LEXICON).write_text(table, encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 import torch
-from helpers import CHAT, invoke, output_of, refusal, run, write
+from helpers import CHAT, ROOT, SCRIPTED, command_line, invoke, output_of, refusal, run, write
 
 from pronoun_mt.bundles.folders import BUILT_IN, create_folder, open_folder
 
@@ -27,7 +27,7 @@ def test_a_missing_file(tmp_path, command):
 def test_an_existing_output_survives_a_run_that_fails_half_way(tmp_path):
     output = write(tmp_path / "output", ["precious"])
     source = write(tmp_path / "source", ["不知道"] * 1000 + ["好" * 200_000])
-    assert "line 1001" in refusal("recover", source, "-o", output)
+    assert "line 1001" in refusal("recover", source, *SCRIPTED, "-o", output)
     assert output.read_text() == "precious\n"
     assert sorted(tmp_path.iterdir()) == [output, source]
 
@@ -149,14 +149,17 @@ def test_a_folder_is_replaced_whole_or_not_at_all(tmp_path):
 
 
 def test_a_closed_pipe_ends_quietly(tmp_path):
-    command = [
-        sys.executable,
-        "-m",
-        "pronoun_mt",
-        "recover",
-        write(tmp_path / "a", ["好"] * 99_999),
-    ]
+    command = command_line("recover", write(tmp_path / "a", ["好"] * 99_999), *SCRIPTED)
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_without_kenlm_only_n_gram_commands_stop_and_they_say_how_to_get_it(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "kenlm", None)
+    stored = ROOT / "tests/released/v1"
+    task = stored / "french/valid.data"
+    for command in (["train", "lm", task.parent], ["predict", task, "--model", stored / "lm"]):
+        assert "--python 3.12" in refusal(*command, "-o", tmp_path / "out")
+    assert output_of(tmp_path, "predict", task)

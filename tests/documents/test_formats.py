@@ -8,16 +8,17 @@ from dataclasses import replace
 
 import pytest
 import samples
+import scripted
 from helpers import lines as any_line
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from pronoun_mt import InputError, Pronoun
-from pronoun_mt.documents.files import Reading, open_file
+from pronoun_mt.documents.files import Reading
 from pronoun_mt.documents.formats.columns import Columns
 from pronoun_mt.documents.formats.layout import WIDTH
 from pronoun_mt.running.engine import Models, Result
-from pronoun_mt.running.job import Job
+from pronoun_mt.running.job import Job, run_file
 from pronoun_mt.text.segment import has_chinese
 
 
@@ -33,8 +34,10 @@ def save(tmp_path_factory):
 
 
 def process(path, stream, translate=False, reading=None, **settings):
-    job = Job(Models(translate=translate), reading or Reading(), **settings)
-    return "".join(job.outputs(open_file(path, job.reading).blocks, stream))
+    models = Models(translator=scripted.Translator() if translate else None)
+    job, output = Job(models, reading or Reading(), **settings), path.with_name("output")
+    run_file(job, path, output, lambda chunks: (list(stream(chunk.lines)) for chunk in chunks))
+    return output.read_bytes().decode()
 
 
 def untouched(segments):

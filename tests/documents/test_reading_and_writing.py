@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pronoun_mt import InputError, Pronoun, Segment
-from pronoun_mt.documents.jsonl import format_jsonl, parse_jsonl
+from pronoun_mt.documents.jsonl import format_jsonl, load_object, parse_segment
 from pronoun_mt.documents.labelled import read_labelled
 from pronoun_mt.documents.reading import MAX_LINE_LENGTH, read_lines, read_texts
 from pronoun_mt.documents.writing import open_output
@@ -89,7 +89,7 @@ def test_tags(line, text, pronouns):
 @given(segments())
 def test_both_formats_round_trip(segment):
     assert parse_tagged(format_tagged(segment)) == segment
-    assert parse_jsonl(format_jsonl(segment)) == segment
+    assert parse_segment(load_object(format_jsonl(segment))) == segment
 
 
 def test_abstract_types_are_reported_but_never_inserted():

@@ -1,12 +1,13 @@
 import random
 import shutil
 
-import kenlm
 import pytest
 
 from pronoun_mt.ngram.estimation import estimate
 from pronoun_mt.ngram.kneser_ney import write_arpa
 from pronoun_mt.ngram.model import LanguageModel
+
+kenlm = pytest.importorskip("kenlm", reason="kenlm needs Python 3.12 or older")
 
 
 @pytest.mark.parametrize("order", [2, 3, 6])

@@ -4,12 +4,11 @@ import itertools
 import json
 import math
 import random
-import subprocess
-import sys
 
 import pytest
+import warm_fairseq
 from french import FOUR_SENTENCES, corpus, task_row
-from helpers import ROOT, invoke, needs, needs_parser, output_of, refusal, run, write
+from helpers import ROOT, invoke, needs, needs_parser, output_of, refusal, write
 
 from pronoun_mt.ngram.model import LanguageModel
 from pronoun_mt.prediction.classes import FRENCH
@@ -145,8 +144,8 @@ def combined(data):
     bundle, ngram = data.parent / "combined", train_lm(data, data.parent / "lm")
     for updates in (10, 150):
         options = ["--combine-with", ngram, "--max-updates", updates, "--device", "cpu"]
-        result = run("train", "prediction", data, "-o", bundle, *options, "--", *TINY.split())
-    assert "Loaded checkpoint" in result.stderr and "encoding" not in result.stderr
+        result = warm_fairseq.train("prediction", data, "-o", bundle, *options, "--", *TINY.split())
+    assert "Loaded checkpoint" in result and "encoding" not in result
     return bundle
 
 
@@ -154,15 +153,8 @@ def combined(data):
 def test_plain_fairseq_train_takes_task_files_and_its_checkpoint_exports(data, tmp_path):
     options = f"""--task pronoun_prediction --arch antecedent_attention --criterion cross_entropy
         --optimizer adam --max-update 60 --cpu --num-workers 0 --data-buffer-size 0 {TINY}"""
-    command = [
-        sys.executable,
-        "-m",
-        "fairseq_cli.train",
-        data,
-        "--user-dir",
-        ROOT / "fairseq_plugins",
-    ]
-    subprocess.run([*command, *options.split()], cwd=tmp_path, check=True, capture_output=True)
+    user_dir = ["--user-dir", ROOT / "fairseq_plugins"]
+    warm_fairseq.fairseq("train", data, *user_dir, *options.split(), cwd=tmp_path)
     assert (
         invoke(
             "export", tmp_path / "checkpoints/checkpoint_last.pt", "-o", tmp_path / "b"

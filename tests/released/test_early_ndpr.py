@@ -30,6 +30,7 @@ def test_the_bundle_and_a_new_export_of_its_checkpoint_give_the_same_output(tmp_
 def test_its_training_resumes(tmp_path):
     shutil.copy(STORED / "checkpoint_last.pt", tmp_path)
     options = ["-o", tmp_path / "new", "--checkpoints", tmp_path, "--max-updates", 83]
-    assert "@ 80 updates" in run("train", "recovery", STORED / "recovery-data", *options).stderr
+    result = run("train", "recovery", STORED / "recovery-data", *options)
+    assert "@ 80 updates" in result.stderr and result.stdout == ""
     assert load_checkpoint(tmp_path / "checkpoint_last.pt").updates == 83
     assert [x.recovered for x in recovered(tmp_path / "new")] == [r["recovered"] for r in RECORDS]

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from helpers import ROOT, invoke, needs, needs_parser, output_of
 from released import uses
+from warm_fairseq import train
 
 from pronoun_mt.bundles.checkpoints import load_checkpoint
 from pronoun_mt.bundles.folders import open_folder
@@ -74,10 +75,8 @@ def test_a_checkpoint_exports_to_the_same_model(release, name):
 
 @needs("fairseq")
 @each(uses.TRAINING)
-def test_training_resumes_on_the_prepared_data(release, name, capfd):
-    result = invoke(*uses.training_command(name, uses.UPDATES + 2).split())
-    log = capfd.readouterr().err
-    assert result.exit_code == 0, result.output + log[-3000:]
+def test_training_resumes_on_the_prepared_data(release, name):
+    log = train(*uses.training_command(name, uses.UPDATES + 2).split()[1:])
     assert f"@ {uses.UPDATES} updates" in log
     last = release / f"{name}.checkpoints/checkpoint_last.pt"
     assert load_checkpoint(last).updates == uses.UPDATES + 2

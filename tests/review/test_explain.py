@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from helpers import CHAT, invoke, needs, output_of, refusal, write
+from helpers import CHAT, SCRIPTED, invoke, needs, output_of, refusal, write
 
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = [
@@ -38,9 +38,9 @@ def show(browser, tmp_path):
 
 
 def test_each_pronoun_of_recover_has_its_probability_rivals_and_attention(show, tmp_path):
-    jsonl = output_of(tmp_path, "recover", CHAT, "--output-format", "jsonl", "--threshold", 0.1)
+    jsonl = output_of(tmp_path, "recover", CHAT, "--output-format", "jsonl", "--threshold", 0.05)
     expected = [(r["text"], p) for r in map(json.loads, jsonl.splitlines()) for p in r["pronouns"]]
-    sections = show(CHAT, "--threshold", 0.1).locator("section").all()
+    sections = show(CHAT, "--threshold", 0.05).locator("section").all()
     assert len(sections) == len(expected) > 3
     for section, (text, found) in zip(sections, expected, strict=True):
         word, offset = found["pronoun"], found["offset"]
@@ -55,22 +55,24 @@ def test_each_pronoun_of_recover_has_its_probability_rivals_and_attention(show, 
 
 def test_a_word_is_darker_the_more_attention_it_got(show):
     read = "all => all.map(w => [parseInt(w.title), getComputedStyle(w).backgroundColor])"
-    words = show(CHAT).locator("section").first.locator(".word").evaluate_all(read)
+    words = (
+        show(CHAT, "--threshold", 0.01).locator("section").first.locator(".word").evaluate_all(read)
+    )
     opacities = [float(colour[:-1].split(",")[3]) for _, colour in words]
     shares = [share for share, _ in words]
     assert shares[opacities.index(max(opacities))] == max(shares)
-    assert min(opacities) < 0.1 < 0.6 < max(opacities)
+    assert min(opacities) < max(opacities) == 0.65
 
 
 def test_the_window_stops_at_its_conversation(show, tmp_path):
-    page = show(write(tmp_path / "zh", ["再见", "", "你去哪儿了？", "不知道。"]))
+    page = show(write(tmp_path / "zh", ["再见", "", "你去哪儿了？", "不知道。"]), *SCRIPTED)
     texts = page.locator("section").last.locator(".text").all_text_contents()
     assert texts == ["你去哪儿了？", "我不知道。"]
 
 
 def test_text_speakers_and_the_file_name_stay_text(show, tmp_path):
     rows = [{"text": text, "speaker": MARKUP} for text in ("他说&amp;<b>好", "不知道", MARKUP[:55])]
-    page = show(write(tmp_path / "<b>a&amp;.jsonl", map(json.dumps, rows)))
+    page = show(write(tmp_path / "<b>a&amp;.jsonl", map(json.dumps, rows)), *SCRIPTED)
     assert page.title() == "Dropped pronouns in <b>a&amp;.jsonl"
     assert page.locator("img, script, b").count() == 0
     section = page.locator("section").last

@@ -3,11 +3,11 @@
 import json
 import re
 import socket
-import subprocess
-import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from helpers import ROOT, invoke, needs, write
+from warm_fairseq import fairseq
 
 pytestmark = needs("fairseq")
 
@@ -73,36 +73,25 @@ def test_two_processes_validate_as_one_does(tmp_path, task):
     shared = f"""data --user-dir {ROOT / "fairseq_plugins"} --task {task} --cpu --batch-size 8
         --log-format json --num-workers 0 --data-buffer-size 0
         --optimizer pronoun_mt_muon {options}"""
-    train = [sys.executable, "-m", "fairseq_cli.train", *shared.split()]
     with socket.socket() as free:
         free.bind(("127.0.0.1", 0))
         port = free.getsockname()[1]
     together = f"""--lr 0.02 --clip-norm 1 --max-epoch 16 --validate-interval 16 --save-interval 16
         --distributed-world-size 2 --distributed-backend gloo
         --ddp-backend legacy_ddp --distributed-no-spawn --distributed-init-method tcp://127.0.0.1:{port}"""
-    capture = {
-        "cwd": tmp_path,
-        "stdout": subprocess.PIPE,
-        "stderr": subprocess.STDOUT,
-        "text": True,
-    }
-    ranks = [
-        subprocess.Popen([*train, *together.split(), "--distributed-rank", rank], **capture)
-        for rank in "01"
-    ]
-    try:
-        logs = [rank.communicate(timeout=300)[0] for rank in ranks]
-    finally:
-        for rank in ranks:
-            rank.kill()
-    assert [rank.returncode for rank in ranks] == [0, 0], logs[0][-3000:]
+
+    def train(options):
+        return fairseq("train", *shared.split(), *options.split(), cwd=tmp_path).stdout
+
+    with ThreadPoolExecutor(2) as threads:
+        logs = list(threads.map(train, [f"{together} --distributed-rank {rank}" for rank in "01"]))
     assert "training on 2 devices" in logs[0]
 
     # With a learning rate of zero, one process validates the very same weights.
     alone = (
         "--lr 0 --max-epoch 1 --finetune-from-model checkpoints/checkpoint_last.pt --save-dir alone"
     )
-    log = subprocess.run([*train, *alone.split()], **capture).stdout
+    log = train(alone)
     scores = last_validation(logs[0])
     assert last_validation(log) == pytest.approx(scores, abs=2e-3)
     assert scores.get("valid_f_score", 1) > 0 and ("valid_f_score" in scores) == (

@@ -5,6 +5,7 @@ import random
 
 import pytest
 import torch
+import warm_fairseq
 from helpers import invoke, needs, output_of, refusal, run, write
 
 from pronoun_mt import Pronoun, Segment
@@ -12,7 +13,7 @@ from pronoun_mt.bundles.checkpoints import load_checkpoint
 from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.documents.jsonl import format_jsonl
 from pronoun_mt.text.tagged import parse_tagged
-from pronoun_mt.translation.backends.bundle import BundleBackend
+from pronoun_mt.translation.backends.bundle import BundleModel
 from pronoun_mt.translation.sentences import translate_segments
 from pronoun_mt.translation.weights import read_network
 
@@ -51,8 +52,10 @@ def trained(prepared):
     folder = prepared[0]
     for updates in (20, 200):
         options = ["--max-updates", updates, "--device", "cpu", "--licence", "CC0", "--", *TINY]
-        result = run("train", "translation", folder / "data", "-o", folder / "bundle", *options)
-    assert "Loaded checkpoint" in result.stderr
+        result = warm_fairseq.train(
+            "translation", folder / "data", "-o", folder / "bundle", *options
+        )
+    assert "Loaded checkpoint" in result
     return folder
 
 
@@ -85,7 +88,7 @@ def test_the_bundle_translates_written_and_inserted_pronouns(trained, tmp_path):
         output_of(tmp_path, "translate", source, *options) == "She bought coffee. We stole books.\n"
     )
     inserted = [parse_tagged(f"<{subject}>需要面包") for subject in SUBJECTS]
-    english = translate_segments(inserted, BundleBackend(trained / "bundle"))
+    english = translate_segments(inserted, BundleModel(trained / "bundle", "cpu"))
     assert list(english) == [f"{subject} needed bread." for subject in SUBJECTS.values()]
     assert json.loads((trained / "bundle/manifest.json").read_bytes())["licence"] == "CC0"
 
@@ -128,11 +131,11 @@ def test_fine_tuning_starts_from_the_bundle_and_learns_how_far_to_trust_a_guess(
     options = ["--parallel", *pair, "--valid", *pair, "--vocabulary-from", base]
     assert invoke("prepare", "translation", *options, "-o", data).exit_code == 0
     options = ["--finetune-from", base, "--max-updates", 60, "--", *TINY[8:]]
-    run("train", "translation", data, "-o", tuned, *options)
+    warm_fairseq.train("translation", data, "-o", tuned, *options)
 
     lines = [Segment("买书", (Pronoun(0, "她", p),)) for p in (0.2, 0.9, None)]
-    assert translate_segments(lines, BundleBackend(base)) == ["She bought books."] * 3
-    after = translate_segments(lines, BundleBackend(tuned))
+    assert translate_segments(lines, BundleModel(base, "cpu")) == ["She bought books."] * 3
+    after = translate_segments(lines, BundleModel(tuned, "cpu"))
     assert after == ["We bought books.", "She bought books.", "She bought books."]
     assert json.loads((tuned / "manifest.json").read_bytes())["licence"] == "CC0"
     message = refusal(

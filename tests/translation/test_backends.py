@@ -3,14 +3,17 @@
 import itertools
 import json
 import os
+import select
 import shutil
-import subprocess
 import sys
 
 import pytest
 import sentencepiece
 import torch
-from helpers import invoke, needs, output_of, refusal, write
+from helpers import SCRIPTED, invoke, needs, output_of, refusal, write
+from warm_fairseq import fairseq
+
+from pronoun_mt import Recoverer
 
 SUBJECTS = {"我": "I", "你": "You", "": "Someone"}
 PHRASES = {"不知道": "wondered", "确定吗": "checked", "走": "left", "买咖啡": "bought coffee"}
@@ -18,7 +21,7 @@ PAIRS = [(s + p, f"{SUBJECTS[s]} {PHRASES[p]}") for s, p in itertools.product(SU
 # Only recovery can turn "Someone" into the right person.
 SOURCE, RECOVERED, RAW = (
     ["不知道", "", "确定吗"],
-    ["I wondered", "", "You checked"],
+    ["I wondered", "", "I checked"],
     ["Someone wondered", "", "Someone checked"],
 )
 
@@ -29,16 +32,15 @@ def python(code):
 
 def assert_recovery_reaches(translator, folder):
     arguments = ["translate", write(folder / "zh", SOURCE), "--translator", translator]
-    assert output_of(folder, *arguments).splitlines() == RECOVERED
+    assert output_of(folder, *arguments, *SCRIPTED).splitlines() == RECOVERED
     assert output_of(folder, *arguments, "--no-recover").splitlines() == RAW
 
 
 def test_a_command_gets_recovered_lines_and_no_shell(tmp_path):
     source = write(tmp_path / "zh", ["不知道", "", "好; $(touch ran)"])
     command = "sed 's/^/$HOME; /'"
-    assert output_of(tmp_path, "translate", source, "--translator", command).splitlines() == [
-        "$HOME; 我不知道", "", "$HOME; 好; $(touch ran)"
-    ]  # fmt: skip
+    output = output_of(tmp_path, "translate", source, *SCRIPTED, "--translator", command)
+    assert output.splitlines() == ["$HOME; 我不知道", "", "$HOME; 好; $(touch ran)"]
 
 
 @pytest.mark.parametrize(
@@ -69,15 +71,8 @@ def pieces(tmp_path_factory):
     return prefix.with_suffix(".model")
 
 
-def fairseq(tool, *arguments, stdin=""):
-    command = [sys.executable, "-m", f"fairseq_cli.{tool}", *map(str, arguments)]
-    result = subprocess.run(command, input=stdin, capture_output=True, encoding="utf-8")
-    assert result.returncode == 0, result.stderr[-3000:]
-    return result.stdout
-
-
 def rows(output, kind):
-    found = (line.split("\t") for line in output.splitlines() if line.startswith(f"{kind}-"))
+    found = (line.split("\t") for line in output.stdout.splitlines() if line.startswith(f"{kind}-"))
     return [row[-1] for row in sorted(found, key=lambda row: int(row[0][2:]))]
 
 
@@ -127,7 +122,8 @@ def interactive(stock, lines, *options):
         "--task",
         "pronoun_aware_translation",
     ]
-    return fairseq("interactive", stock, *plugin, "--cpu", *options, stdin="\n".join(lines) + "\n")
+    plugin += ["--recovery-model", "scripted", "--cpu"]
+    return fairseq("interactive", stock, *plugin, *options, stdin="\n".join(lines) + "\n")
 
 
 def test_fairseq_interactive_recovers_for_a_stock_ensemble(stock):
@@ -151,10 +147,11 @@ def test_fairseq_interactive_takes_segmented_text(stock):
 
 
 @needs("fairseq")
-def test_context_carries_across_buffers(recoverer):
+def test_context_carries_across_buffers():
     from fairseq_plugins.interactive import BufferedRecovery
 
     lines = ["我妈妈病了", "去医院了吗", "不知道"]
+    recoverer = Recoverer.load("scripted")
     buffered = BufferedRecovery(recoverer)
     ((_, last),) = [buffered.recover([line], None) for line in lines][-1]
     whole, alone = (
@@ -176,7 +173,7 @@ def test_fairseq_generate_reads_recovered_data(stock, tmp_path):
         "--target-dictionary",
         stock / "dict.en.txt",
     ]
-    arguments += ["--sentencepiece", stock / "spm.model", "-o", tmp_path / "data"]
+    arguments += ["--sentencepiece", stock / "spm.model", *SCRIPTED, "-o", tmp_path / "data"]
     assert invoke("prepare", "translation", *arguments).exit_code == 0
     options = [
         "--user-dir",
@@ -257,3 +254,20 @@ def test_a_ctranslate2_folder(marian, tmp_path):
     assert_recovery_reaches(folder, tmp_path)
     os.truncate(folder / "model.bin", 100)
     assert "can't load the translator" in refusal(*command)
+
+
+def test_a_command_that_stalls_is_ended_with_its_children(tmp_path):
+    held = tmp_path / "held"
+    os.mkfifo(held)
+    reader = os.open(held, os.O_RDONLY | os.O_NONBLOCK)
+    options = ["--translator", f"sh -c 'sleep 300 >{held} & wait'", "--translator-timeout", 1]
+    assert "stalled" in refusal(
+        "translate",
+        write(tmp_path / "zh", SOURCE),
+        "--no-recover",
+        *options,
+        "-o",
+        tmp_path / "out",
+    )
+    # A pipe reads as ended only once no process has it open for writing.
+    assert select.select([reader], [], [], 60)[0] and os.read(reader, 1) == b""

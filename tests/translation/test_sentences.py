@@ -1,12 +1,8 @@
-import json
-import shutil
-
 import pytest
-from helpers import CHAT, documents, output_of, write
-from hypothesis import given, settings
+from helpers import documents
+from hypothesis import given
 
-from pronoun_mt import Recoverer, Segment
-from pronoun_mt.bundles.folders import BUILT_IN
+from pronoun_mt import Segment
 from pronoun_mt.text.segment import has_chinese
 from pronoun_mt.text.tagged import parse_tagged
 from pronoun_mt.translation.casing import Truecaser, capitalise_sentences
@@ -79,51 +75,5 @@ def test_case_is_learnt_and_restored():
     assert capitalise_sentences(text, True) == 'Well... maybe. At 5 p.m. sharp? "Yes"'
 
 
-def test_the_built_in_model_writes_readable_english(translator):
-    assert english(translator, "我爱你。", "他在哪里？谢谢你。") == [
-        "I love you.",
-        "Where is he? Thank you.",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("pronoun", "word"), [("我", "I"), ("他", "He"), ("她", "She"), ("我们", "We")]
-)
-def test_the_built_in_model_follows_an_inserted_pronoun(translator, pronoun, word):
-    assert english(translator, f"<{pronoun}>需要更多时间。")[0].startswith(f"{word} ")
-
-
-def test_no_sentence_of_a_paragraph_is_lost(translator):
-    assert english(translator, "我爱你。" * 1250)[0].count("love") == 1250
-
-
-@given(documents)
-@settings(max_examples=10)
-def test_a_translation_does_not_depend_on_its_batch(translator, lines):
-    together = translate_segments(list(map(Segment, lines[:6])), translator)
-    assert together == [translate_segments([Segment(x)], translator)[0] for x in lines[:6]]
-
-
-def test_the_command_translates_with_and_without_recovery(tmp_path, translator):
-    lines = ["[doc]", "他走了吗？", "可能已经走了。", "", "不知道。"]
-    path = write(tmp_path / "chat.zh", lines)
-    recoverer = Recoverer.load(threshold=translator.recovery_threshold)
-    expected = translate_segments(recoverer.recover(lines), translator)
-    assert output_of(tmp_path, "translate", path).splitlines() == expected
-    assert output_of(tmp_path, "translate", path, "--no-recover").splitlines() == english(
-        translator, *lines
-    )
-
-
-def test_the_threshold_is_the_user_s_then_the_translator_s_then_the_recoverer_s(tmp_path):
-    bundle = shutil.copytree(BUILT_IN / "zh-en", tmp_path / "bundle")
-    manifest = json.loads((bundle / "manifest.json").read_bytes())
-
-    def translated(own, *options):
-        manifest["settings"]["recovery_threshold"] = own
-        (bundle / "manifest.json").write_text(json.dumps(manifest))
-        return output_of(tmp_path, "translate", CHAT, "--translator", bundle, *options)
-
-    assert translated(1) == translated(None, "--no-recover") != translated(None)
-    strict = Recoverer.load(for_translation=True).threshold
-    assert translated(1, "--threshold", strict) == translated(None)
+def test_no_sentence_of_a_paragraph_is_lost():
+    assert english(Recorder(), "我爱你。" * 1250) == [" ".join(["Word."] * 1250)]

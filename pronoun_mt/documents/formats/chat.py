@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from pronoun_mt.documents.blocks import Block, Spoken
+from pronoun_mt.documents.formats.format import Format
 from pronoun_mt.documents.reading import Line
 from pronoun_mt.text.segment import ends_document, has_chinese
 
@@ -73,3 +74,12 @@ def _message(text: str) -> re.Match[str] | None:
     match = _MESSAGE.match(text[:_MAX_HEADER_LENGTH])
     is_narration = match and has_chinese(match["name"]) and _NARRATION.search(match["name"])
     return None if is_narration else match
+
+
+CHAT = Format(
+    "chat",
+    lambda lines, head: read_chat(lines, head.lines),
+    holds="`名字：text`, or an export with a name-and-time line above each message",
+    ends_at="a `[doc]` line; in `名字：text`, also a blank one",
+    recognises=lambda head: looks_like_chat(head.lines),
+)

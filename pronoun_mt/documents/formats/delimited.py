@@ -7,6 +7,7 @@ from typing import Any
 
 from pronoun_mt.documents.blocks import Block, splice
 from pronoun_mt.documents.formats.columns import Cell, Columns, translation_column
+from pronoun_mt.documents.formats.format import Format, Head
 from pronoun_mt.documents.formats.records import Row
 from pronoun_mt.documents.reading import MAX_LINE_LENGTH, Line, LineError
 from pronoun_mt.text.segment import Segment
@@ -16,31 +17,27 @@ _TITLE_ROWS = 20
 _QUOTED = re.compile(r' *"((?:[^"]|"")*)(")? *')
 
 
-def read_delimited(
-    lines: Iterable[Line], head: Sequence[str], columns: Columns, usual: str
-) -> Iterator[Block]:
-    header_number, delimiter, names = _find_header(head, columns, usual)
+def _read(lines: Iterable[Line], head: Head, usual: str) -> Iterator[Block]:
+    header_number, delimiter, names = _find_header(head.lines, head.columns, usual)
     if not header_number:
         yield from (_Plain(text + ending) for text, ending in lines)
         return
     try:
-        found = columns.resolve(names)
+        found = head.columns.resolve(names)
     except ValueError as error:
         raise LineError(header_number, str(error)) from None
-    document = None
+    text_index, document = names.index(found.text or ""), None
     for number, source, cells in _rows(lines, delimiter, header_number):
         end = cells[-1].end if cells else 0
         if number == header_number:
             yield _Plain(source, added=(end, end, delimiter + translation_column(names)))
         elif not any(cell.text.strip() for cell in cells):
             yield _Plain(source)
-        elif any(cell.text.strip() for cell in cells[len(names) :]) or len(cells) <= names.index(
-            found.text or ""
-        ):
+        elif len(cells) <= text_index or any(cell.text.strip() for cell in cells[len(names) :]):
             raise LineError(number, f"{len(cells)} field(s), and the header has {len(names)}")
         else:
             fields = {name: cell.text for name, cell in zip(names, cells, strict=False)}
-            cell = cells[names.index(found.text or "")]
+            cell = cells[text_index]
             spoken = cell.spoken(fields.get(found.speaker or "", "").strip() or None)
             previous, document = document, fields.get(found.document or "", "").strip() or document
             last = cells[: len(names)][-1].end
@@ -58,9 +55,11 @@ def read_delimited(
             )
 
 
-def has_header(line: str, columns: Columns) -> bool:
-    names = ([cell.text for cell in _cells(line, delimiter)[0]] for delimiter in _DELIMITERS)
-    return any(len(row) > 1 and columns.find("text", row) and line.isascii() for row in names)
+def _looks_like_table(head: Head) -> bool:
+    first = head.opening[0]
+    rows = ([cell.text for cell in _cells(first, delimiter)[0]] for delimiter in _DELIMITERS)
+    has_header = any(len(row) > 1 and head.columns.find("text", row) for row in rows)
+    return (has_header and first.isascii()) or head.columns != Columns()
 
 
 def _find_header(head: Sequence[str], columns: Columns, usual: str) -> tuple[int, str, list[str]]:
@@ -113,7 +112,8 @@ def _cells(row: str, delimiter: str) -> tuple[list[Cell], bool]:
         elif quoted and not quoted[2] and delimiter != "\t":
             return cells, True
         else:
-            end = row.find(delimiter, start) % (len(row) + 1)
+            next_delimiter = row.find(delimiter, start)
+            end = len(row) if next_delimiter < 0 else next_delimiter
             cells.append(Cell(start, end, row[start:end], range(start, end + 1)))
         start = end + 1
     return cells, False
@@ -129,7 +129,7 @@ class _Plain(Block):
         return iter(())
 
     def translated(self, english: Sequence[str], bilingual: bool) -> str:
-        return splice(self.source, [self.added] * bilingual)
+        return splice(self.source, [self.added]) if bilingual else self.source
 
 
 @dataclass
@@ -150,3 +150,20 @@ class _Row(Row):
             end = self.last_column_end
             return splice(self.source, [(end, end, self.padding + self.delimiter + text)])
         return splice(self.source, [(cell.start, cell.end, text)])
+
+
+CSV = Format(
+    "csv",
+    lambda lines, head: _read(lines, head, usual=","),
+    holds="A table with a header, and commas or semicolons between fields",
+    ends_at="a change in the document column",
+    suffixes=(".csv",),
+    recognises=_looks_like_table,
+)
+TSV = Format(
+    "tsv",
+    lambda lines, head: _read(lines, head, usual="\t"),
+    holds="A table with a header, and tabs between fields",
+    ends_at=CSV.ends_at,
+    suffixes=(".tsv",),
+)

@@ -5,44 +5,56 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from pronoun_mt.documents.blocks import Block, splice
 from pronoun_mt.documents.formats.columns import Cell, Columns, translation_column
+from pronoun_mt.documents.formats.format import Format, Head
 from pronoun_mt.documents.formats.records import Row
-from pronoun_mt.documents.jsonl import load_object, parse_pronouns
-from pronoun_mt.documents.reading import Line, LineError
-from pronoun_mt.text.segment import Pronoun, Segment, ends_document
+from pronoun_mt.documents.jsonl import JSON_OBJECT, load_object, parse_pronouns, read_objects
+from pronoun_mt.documents.reading import Line
+from pronoun_mt.text.segment import Pronoun, Segment, has_chinese
 
 _CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.S)
 _DECODER = json.JSONDecoder()
 
 
-def read_json_lines(
-    lines: Iterable[Line], head: Sequence[str], columns: Columns
-) -> Iterator[Block]:
+def _read(lines: Iterable[Line], head: Head) -> Iterator[Block]:
     names: dict[str, Any] = {}
-    for text in head:
+    for text in head.lines:
         with suppress(ValueError):  # reported below, with its line
             names |= load_object(text)
     # `recover` writes a record for each line, so there an empty one ends a document.
     is_ours = "pronouns" in names
-    found: Columns | None = None
+    columns = cache(lambda: head.columns.resolve(list(names)))
+
+    def parse(fields: dict[str, Any], line: Line) -> Row:
+        if fields.get(columns().text or "") is None and not head.columns.text:
+            _refuse_other_text(fields, columns())
+        return _row(line.text + line.ending, fields, columns())
+
     document: object = None
-    for number, (text, ending) in enumerate(lines, 1):
-        if ends_document(text):
+    for (text, ending), row in read_objects(lines, parse):
+        if row is None:
             yield Block(text + ending, opens_document=is_ours or bool(text.strip()))
             continue
-        try:
-            fields = load_object(text)
-            found = found or columns.resolve(list(names))
-            row = _row(text + ending, fields, found)
-        except ValueError as error:
-            raise LineError(number, str(error)) from None
-        previous, document = document, fields.get(found.document or "", document)
+        previous, document = document, row.fields.get(columns().document or "", document)
         row.opens_document = document != previous or (is_ours and not row.spoken)
         row.document = document
         yield row
+
+
+def _refuse_other_text(fields: dict[str, Any], columns: Columns) -> None:
+    """A row with no text is passed through. That is wrong if it has its text under another key."""
+    for key, value in fields.items():
+        is_other = key not in (columns.speaker, columns.document) and isinstance(value, str)
+        if is_other and Columns().find("text", [key]) and has_chinese(value):
+            raise ValueError(
+                f'the rows have mixed keys: this one has Chinese in "{key}", and none in '
+                f'"{columns.text}". Rename it, or give --text-column {columns.text} to leave '
+                "such rows as they are"
+            )
 
 
 def _row(source: str, fields: dict[str, Any], columns: Columns) -> Row:
@@ -103,3 +115,13 @@ class _JsonRow(Row):
             return splice(self.source, [(self.cell.start, self.cell.end, value)])
         end = self.source.rindex("}")
         return splice(self.source, [(end, end, f', "{translation_column(self.fields)}": {value}')])
+
+
+JSONL = Format(
+    "jsonl",
+    _read,
+    holds="One JSON object a line",
+    ends_at="a change in the document column",
+    suffixes=(".jsonl", ".ndjson"),
+    recognises=lambda head: any(map(JSON_OBJECT.match, head.opening[:2])),
+)

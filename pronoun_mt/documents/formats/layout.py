@@ -21,13 +21,14 @@ def wrap(
     words = [word for line in lines for word in line]
     before: dict[int, str] = defaultdict(str)
     after: dict[int, str] = defaultdict(str)
-    latest = 0
+    # Word n has two places for tags: 2n before it, and 2n + 1 after it.
+    place = 0
     for share, tag in markup:
-        # Counted in half words, so that a closing tag ends a word and the order is kept.
-        closes = tag.startswith("</")
-        place = 2 * min(round(share * len(words)), len(words) - (not closes)) - closes
-        latest = max(latest, place, int(closes))
-        (after if latest % 2 else before)[latest // 2] += tag
+        word = round(share * len(words))
+        after_previous, before_next = 2 * max(word - 1, 0) + 1, 2 * min(word, len(words) - 1)
+        wanted = after_previous if tag.startswith("</") else before_next
+        place = max(place, wanted)  # tags keep their order
+        (after if place % 2 else before)[place // 2] += tag
     written = (before[index] + escape(word) + after[index] for index, word in enumerate(words))
     return line_break.join(" ".join(itertools.islice(written, len(line))) for line in lines)
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pronoun_mt.documents.blocks import Block, Spoken, splice
-from pronoun_mt.documents.formats import layout
+from pronoun_mt.documents.formats import cues, layout
 from pronoun_mt.documents.formats.cues import Cue, Dialect
+from pronoun_mt.documents.formats.format import Format
 from pronoun_mt.documents.formats.turns import Turn, turns_of
 from pronoun_mt.text.segment import Segment
 from pronoun_mt.text.tagged import TAG
@@ -27,9 +28,9 @@ class _Placed(NamedTuple):
     offset: int  # of the cue in its block
 
 
-def subtitle_blocks(cues: Iterable[Cue], dialect: Dialect) -> Iterator[Block]:
+def _blocks(found: Iterable[Cue], dialect: Dialect) -> Iterator[Block]:
     group: list[_Placed] = []
-    for cue in cues:
+    for cue in found:
         turns = turns_of(cue, dialect)
         if group and not (len(group) < _MAX_CUES and _continues(group[-1], cue, turns)):
             yield _block(group, dialect)
@@ -112,3 +113,28 @@ class _Cues(Block):
             indent = 2 * (turn.dash_at is not None)
             edits.append((start, end, layout.wrap(text, markup, escape, line_break, indent)))
         return splice(cue.source, edits)
+
+
+SRT = Format(
+    "srt",
+    lambda lines, head: _blocks(cues.read_timed_cues(lines, is_vtt=False), cues.SRT),
+    holds="SubRip subtitles",
+    ends_at="the end of the file",
+    suffixes=(".srt",),
+    recognises=lambda head: any(map(cues.TIMING.match, head.opening)),
+    stands_alone=True,
+)
+VTT = SRT._replace(
+    name="vtt",
+    read=lambda lines, head: _blocks(cues.read_timed_cues(lines, is_vtt=True), cues.VTT),
+    holds="WebVTT subtitles",
+    suffixes=(".vtt",),
+    recognises=lambda head: head.opening[0].startswith("WEBVTT"),
+)
+ASS = SRT._replace(
+    name="ass",
+    read=lambda lines, head: _blocks(cues.read_ass_cues(lines), cues.ASS),
+    holds="ASS and SSA subtitles",
+    suffixes=(".ass", ".ssa"),
+    recognises=lambda head: head.opening[0].lower() in ("[script info]", "[events]"),
+)

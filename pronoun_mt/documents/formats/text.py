@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from pronoun_mt.documents.blocks import Block, Spoken
+from pronoun_mt.documents.formats.format import Format
 from pronoun_mt.documents.reading import Line
 from pronoun_mt.text.segment import Pronoun, Segment, ends_document, has_chinese
 from pronoun_mt.text.tagged import TAG
@@ -41,9 +42,9 @@ def looks_segmented(head: Sequence[str]) -> bool:
     """Subtitles use spaces too, but between clauses, which are longer than words."""
     lines = [[word for word in TAG.sub("", line).split() if has_chinese(word)] for line in head]
     words = [word for line in lines for word in line]
-    return len(words) >= max(_MIN_WORDS_TO_JUDGE, 3 * sum(map(bool, lines))) and sum(
-        map(len, words)
-    ) <= _MAX_MEAN_WORD_LENGTH * len(words)
+    are_many = len(words) >= max(_MIN_WORDS_TO_JUDGE, 3 * sum(map(bool, lines)))
+    are_short = sum(map(len, words)) <= _MAX_MEAN_WORD_LENGTH * len(words)
+    return are_many and are_short
 
 
 class _SegmentedLine(Block):
@@ -64,3 +65,26 @@ class _SegmentedLine(Block):
     def translated(self, english: Sequence[str], bilingual: bool) -> str:
         text = self.source.rstrip("\r\n")
         return f"{TAG.sub('', text)}\t" * bilingual + english[0] + self.source[len(text) :]
+
+
+_BLANK_OR_MARKER = "a blank or `[doc]` line"
+TEXT = Format(
+    "text",
+    lambda lines, head: read_text(lines),
+    holds="One utterance a line. N lines in give N lines out",
+    ends_at=_BLANK_OR_MARKER,
+    recognises=lambda head: True,
+)
+SEGMENTED = Format(
+    "segmented",
+    lambda lines, head: read_segmented(lines),
+    holds="One utterance a line, with spaces between words. An inserted pronoun is a word too",
+    ends_at=_BLANK_OR_MARKER,
+    recognises=lambda head: looks_segmented(head.lines),
+)
+PROSE = Format(
+    "prose",
+    lambda lines, head: read_prose(lines),
+    holds="Paragraphs with blank lines between them. Never guessed, so ask for it",
+    ends_at="a `[doc]` line",
+)

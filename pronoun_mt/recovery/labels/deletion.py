@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pronoun_mt.recovery.networks.passages import Passage
-from pronoun_mt.recovery.networks.vocabulary import BREAK_ID, LABELS, NO_PRONOUN
+from pronoun_mt.recovery.networks.vocabulary import BREAK_ID, LABELS
+from pronoun_mt.recovery.protocol import NO_PRONOUN
 from pronoun_mt.text.pronouns import PERSONAL
 
 # These two are most of all pronouns, and the rarer ones have more to teach.

@@ -1,11 +1,10 @@
 """Where a dropped pronoun goes: the alignment narrows it down, and a language model chooses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from pronoun_mt.alignment.aligner import Alignment
+from pronoun_mt.alignment.pronouns import AlignedPair
 from pronoun_mt.ngram.model import LanguageModel
-from pronoun_mt.text.english import AUXILIARIES, PUNCTUATION
+from pronoun_mt.text.english import AUXILIARIES
 from pronoun_mt.text.mentions import Mention, Role
 from pronoun_mt.text.pronouns import PERSONAL
 from pronoun_mt.text.segmentation import BREAK
@@ -14,9 +13,6 @@ from pronoun_mt.text.segmentation import BREAK
 _CLAUSE_START_BONUS = 1.0
 _CLAUSE_END_BONUS = 0.5
 _DISTANCE_PENALTY = 0.5
-_REACH = 5  # English words searched for a link
-# These align with anything, English punctuation most of all, so they anchor nothing.
-PARTICLES = frozenset([BREAK, *"的了吗吧呢啊啦呀嘛"])
 # A subject follows these, although English may have no word for them.
 _CONJUNCTIONS = frozenset(
     "但 但是 可是 不过 而且 所以 因为 如果 要是 虽然 否则 然后 那 那么".split()
@@ -25,45 +21,6 @@ _CONJUNCTIONS = frozenset(
 _PREVERBAL = frozenset("不 别 少 就 都 也 还 才 又 再 很 只 会 能 已经".split())
 
 Bonuses = dict[int, float]  # the candidate slots
-
-
-@dataclass(frozen=True)
-class AlignedPair:
-    chinese: Sequence[str]
-    english: Sequence[str]
-    alignment: Alignment
-
-    def expected_slot(self, position: int) -> float:
-        """Roughly where an English word falls in the Chinese, going by its linked neighbours."""
-        links = self.alignment.sure
-        for distance in range(1, len(self.english)):
-            if position + distance in links:
-                return links[position + distance] - 0.5
-            if position - distance in links:
-                return links[position - distance] + 0.5
-        return position * len(self.chinese) / len(self.english)
-
-    def anchors(self, position: int, step: int) -> list[int]:
-        """The Chinese words linked to the English ones on one side, nearest first."""
-        neighbours = []
-        for other in range(position + step, position + step * (_REACH + 1), step):
-            if not 0 <= other < len(self.english) or self.english[other] in PUNCTUATION:
-                break
-            neighbours.append(other)
-        for links in self.alignment:
-            linked = [links[other] for other in neighbours if other in links]
-            if anchors := [index for index in linked if self.chinese[index] not in PARTICLES]:
-                return anchors
-        return []
-
-    def clause(self, index: int) -> range:
-        """The slots of the Chinese clause that holds a word."""
-        start = end = index
-        while start > 0 and self.chinese[start - 1] != BREAK:
-            start -= 1
-        while end < len(self.chinese) and self.chinese[end] != BREAK:
-            end += 1
-        return range(start, end + 1)
 
 
 def place(pair: AlignedPair, mention: Mention, pronoun: str, model: LanguageModel) -> int | None:

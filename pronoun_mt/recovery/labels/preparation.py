@@ -13,10 +13,11 @@ from pronoun_mt.corpus.parallel import Pair, read_parallel
 from pronoun_mt.documents.blocks import segments_of
 from pronoun_mt.documents.files import Reading, open_file
 from pronoun_mt.documents.writing import open_output
-from pronoun_mt.errors import InputError, require_extra
+from pronoun_mt.errors import InputError, require_extra, require_kenlm
 from pronoun_mt.recovery import formats
 from pronoun_mt.recovery.labels.corpus import label_corpus
-from pronoun_mt.recovery.networks.vocabulary import LABELS, NO_PRONOUN, UNLABELLED, Vocabulary
+from pronoun_mt.recovery.networks.vocabulary import LABELS, UNLABELLED, Vocabulary
+from pronoun_mt.recovery.protocol import NO_PRONOUN
 from pronoun_mt.text.segment import Segment, ends_document
 from pronoun_mt.text.segmentation import utterances
 from pronoun_mt.text.tagged import format_tagged
@@ -73,6 +74,7 @@ def prepare_recovery(
 ) -> None:
     if parallel:
         require_extra("eflomal", "prepare")
+        require_kenlm()
     check_replaceable(output, formats.DATA_KIND)
     train, validation = _Split(), _Split()
     for split, paths in ((validation, valid), (train, labelled)):

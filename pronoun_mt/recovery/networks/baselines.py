@@ -18,7 +18,8 @@ from pronoun_mt.recovery.networks.network import (
     scored_rows,
 )
 from pronoun_mt.recovery.networks.passages import Batch
-from pronoun_mt.recovery.networks.vocabulary import END_ID, NO_PRONOUN
+from pronoun_mt.recovery.networks.vocabulary import END_ID
+from pronoun_mt.recovery.protocol import NO_PRONOUN
 from pronoun_mt.text.pronouns import PERSONAL
 
 _REACH = 3  # words on each side of a slot

@@ -2,14 +2,16 @@
 
 from typing import NamedTuple
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
-from pronoun_mt.recovery.decoding import candidates, is_undecided
-from pronoun_mt.recovery.networks.vocabulary import NO_PRONOUN, UNLABELLED
+from pronoun_mt.recovery.decoding import best_candidates
+from pronoun_mt.recovery.networks.thresholds import best_threshold, sweep
+from pronoun_mt.recovery.networks.vocabulary import UNLABELLED
+from pronoun_mt.recovery.protocol import NO_PRONOUN
 
-# Pronouns are rare, so the best F-score lies well below the arg-max. Each of these is tried.
-THRESHOLDS = [step / 50 for step in range(3, 26)]
 # A translator guesses a missing pronoun fairly well, but follows a wrong one.
 _TRANSLATION_BETA = 0.5
 # Keeps the fit finite on a few lines that the network gets all right.
@@ -33,26 +35,15 @@ class Tuning(NamedTuple):
     f_score: float
 
 
-def tune(logits: Tensor, slot_words: Tensor, target: Tensor) -> Tuning:
+def tune(logits: Tensor, clauses: NDArray[np.int64], target: Tensor) -> Tuning:
+    """`logits` is [slots, labels], on the CPU. `clauses` and `target` are [slots]."""
     known = target != UNLABELLED
     calibration = _fit(logits[known].float(), target[known])
-    calibrated = calibration(logits)
-    labels, probabilities = candidates(calibrated, slot_words)
-    inserted = probabilities * known * ~is_undecided(calibrated)
-    chosen = inserted >= torch.tensor(THRESHOLDS, device=inserted.device)[:, None]
-    output, correct = chosen.sum(1), (chosen & (labels == target)).sum(1)
-    gold = (target > NO_PRONOUN).sum()
-
-    def best(beta: float) -> tuple[float, float]:
-        scores = 100 * (1 + beta**2) * correct / (beta**2 * gold + output).clamp_min(1)
-        # The curve is ragged on a few hundred pronouns, so each threshold answers for its
-        # neighbours too. Of equals, the more cautious wins.
-        smooth = torch.nn.functional.avg_pool1d(scores[None], 5, 1, 2, count_include_pad=False)[0]
-        index = max(range(len(THRESHOLDS)), key=lambda i: (round(float(smooth[i]), 3), i))
-        return THRESHOLDS[index], float(scores[index])
-
-    threshold, f_score = best(1)
-    return Tuning(calibration, threshold, max(threshold, best(_TRANSLATION_BETA)[0]), f_score)
+    best = best_candidates(calibration(logits).softmax(1).numpy(), clauses)
+    counts = sweep(best, target.numpy(), abstains=True)
+    threshold, f_score = best_threshold(counts)
+    cautious, _ = best_threshold(counts, _TRANSLATION_BETA)
+    return Tuning(calibration, threshold, max(threshold, cautious), f_score)
 
 
 def _scaled(logits: Tensor, temperature: Tensor | float, bias: Tensor | float) -> Tensor:

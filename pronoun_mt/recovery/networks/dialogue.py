@@ -22,7 +22,7 @@ from pronoun_mt.recovery.networks.network import (
 )
 from pronoun_mt.recovery.networks.passages import Batch
 from pronoun_mt.recovery.networks.vocabulary import END_ID
-from pronoun_mt.text.chunks import AFTER, BEFORE
+from pronoun_mt.recovery.networks.word_spec import AFTER, BEFORE
 from pronoun_mt.text.pronouns import CONCRETE
 
 _HEADS = 4

@@ -11,8 +11,8 @@ import torch
 from torch import Tensor, nn
 
 from pronoun_mt.recovery.networks.passages import Batch
-from pronoun_mt.recovery.networks.vocabulary import NO_PRONOUN
-from pronoun_mt.text.chunks import AFTER, BEFORE
+from pronoun_mt.recovery.networks.word_spec import AFTER, BEFORE
+from pronoun_mt.recovery.protocol import NO_PRONOUN
 
 PRONOUN_LOG_ODDS = -3.3  # about one slot in thirty
 UNKNOWN_SPEAKER, _SAME_SPEAKER, _OTHER_SPEAKER = range(3)

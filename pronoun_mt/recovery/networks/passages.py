@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from pronoun_mt.devices import send
-from pronoun_mt.text.chunks import AFTER, BEFORE
+from pronoun_mt.recovery.networks.vocabulary import BREAK_ID, END_ID
+from pronoun_mt.recovery.networks.word_spec import AFTER, BEFORE
 
 # Longer passages re-encode less context at their edges, but attention grows with the square.
 PASSAGE_LENGTH = 24
@@ -98,25 +99,35 @@ def collate(passages: Sequence[Passage]) -> Batch:
         ]
     )
 
-    sizes = lengths[is_utterance]
+    # The GRU wants the first word of every utterance, then every second word, and so on.
+    sizes = lengths[is_utterance]  # [all utterances]
     longest_first = np.argsort(-sizes, kind="stable")
+    first_words = (sizes.cumsum() - sizes)[longest_first]  # into all words
     steps = np.arange(sizes.max())[:, None]
-    running = steps < sizes[longest_first]
-    packed = (steps + (sizes.cumsum() - sizes)[longest_first])[running]
-    word_places = np.flatnonzero(is_word)[packed]
-    others = (
-        word_places,
-        np.flatnonzero(is_utterance)[longest_first],
-        lengths,
-        speakers,
-        utterance_of,
-        is_word,
-        slots,
-        np.flatnonzero(is_slot),
-        np.take_along_axis(words, slots, 1)[is_slot],
+    is_running = steps < sizes[longest_first]  # [steps, all utterances]
+    packed_order = (first_words + steps)[is_running]  # [all words]
+    word_places = np.flatnonzero(is_word)[packed_order]
+
+    tensor = torch.from_numpy
+    return Batch(
+        words=tensor(words.ravel()[word_places]),
+        step_sizes=is_running.sum(1).tolist(),
+        word_places=tensor(word_places),
+        utterance_places=tensor(np.flatnonzero(is_utterance)[longest_first]),
+        lengths=tensor(lengths),
+        speakers=tensor(speakers),
+        utterance_of=tensor(utterance_of),
+        is_word=tensor(is_word),
+        slots=tensor(slots),
+        slot_places=tensor(np.flatnonzero(is_slot)),
+        slot_words=tensor(np.take_along_axis(words, slots, 1)[is_slot]),
     )
-    packed_words = torch.from_numpy(words.ravel()[word_places])
-    return Batch(packed_words, running.sum(1).tolist(), *map(torch.from_numpy, others))
+
+
+def clauses_of(slot_words: Tensor) -> NDArray[np.int64]:
+    """Number the clauses. The slot before a pause, or before the end, is the last of its own."""
+    closes = np.isin(slot_words.cpu().numpy(), (BREAK_ID, END_ID))
+    return np.cumsum(closes) - closes
 
 
 def _pad(rows: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:

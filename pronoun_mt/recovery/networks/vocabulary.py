@@ -7,7 +7,6 @@ from pronoun_mt.text.pronouns import ABSTRACT, CONCRETE
 from pronoun_mt.text.segmentation import BREAK
 
 LABELS = ("none", *CONCRETE, *ABSTRACT)
-NO_PRONOUN = 0
 UNLABELLED = -100
 
 _SPECIALS = ("<unk>", "</s>", BREAK)

@@ -1,22 +1,24 @@
 """Running a translation bundle with CTranslate2."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
-import ctranslate2
 import sentencepiece
 
-from pronoun_mt.bundles.folders import open_model
-from pronoun_mt.devices import choose_gpu
+from pronoun_mt.bundles.folders import MANIFEST, built_in_names, find_model, open_folder
+from pronoun_mt.devices import choose_ctranslate_gpu
 from pronoun_mt.text.segment import Segment
+from pronoun_mt.translation.backends import model_files
 from pronoun_mt.translation.formats import (
-    DEFAULT_MODEL,
     MODEL_KIND,
     READS_DOUBT,
     RECOVERY_THRESHOLD,
     SOURCE_MODEL,
     TARGET_MODEL,
 )
+from pronoun_mt.translation.protocol import Settings, TranslationBackend, TranslatorSpec
+from pronoun_mt.translation.sentences import BySentence
 from pronoun_mt.translation.shields.verbatim import VERBATIM, conceal, reveal
 from pronoun_mt.translation.source import source_text, with_doubts
 
@@ -26,24 +28,35 @@ _MAX_TOKENS = 128
 _NO_REPEAT = 5
 
 
-class BundleBackend:
+def parse(option: str | Path, settings: Settings) -> TranslatorSpec | None:
+    is_ours = option in built_in_names() or os.path.exists(Path(option, MANIFEST))
+    return model_files.ModelOnDisk(find_model(option), open_bundle) if is_ours else None
+
+
+def open_bundle(folder: Path, device: str) -> TranslationBackend:
+    model = BundleModel(folder, device)
+    return BySentence(model, model.recovery_threshold)
+
+
+class BundleModel:
     # Subtitles are short, and a model trained on them drops clauses from anything much longer.
     piece_length = 24
 
-    def __init__(self, model: str | Path | None = None, device: str = "auto") -> None:
-        gpu = choose_gpu(device, ctranslate2.get_cuda_device_count)
-        bundle = open_model(model or DEFAULT_MODEL, MODEL_KIND)
+    def __init__(self, folder: Path, device: str) -> None:
+        import ctranslate2
+
+        gpu = choose_ctranslate_gpu(device)
+        bundle = open_folder(folder, MODEL_KIND)
         with bundle.reading():
             self._source, self._target = (
                 sentencepiece.SentencePieceProcessor(model_proto=bundle.file(name).read_bytes())
                 for name in (SOURCE_MODEL, TARGET_MODEL)
             )
-            self._beam_size = int(bundle.manifest["settings"]["beam_size"])
-            self._length_penalty = float(bundle.manifest["settings"]["length_penalty"])
-            self._reads_doubt = bool(bundle.manifest["settings"].get(READS_DOUBT))
-            self.recovery_threshold = float(
-                bundle.manifest["settings"].get(RECOVERY_THRESHOLD) or 0
-            )
+            settings = bundle.manifest["settings"]
+            self.beam_size = int(settings["beam_size"])
+            self._length_penalty = float(settings["length_penalty"])
+            self._reads_doubt = bool(settings.get(READS_DOUBT))
+            self.recovery_threshold = float(settings.get(RECOVERY_THRESHOLD) or 0) or None
             self._engine = ctranslate2.Translator(
                 str(bundle.path),
                 device="cpu" if gpu is None else "cuda",
@@ -56,7 +69,7 @@ class BundleBackend:
         results = self._engine.translate_batch(
             [self._pieces(sentence) for sentence, _ in concealed],
             max_batch_size=_BATCH_SIZE,
-            beam_size=self._beam_size,
+            beam_size=self.beam_size,
             length_penalty=self._length_penalty,
             no_repeat_ngram_size=_NO_REPEAT,
             disable_unk=True,

@@ -2,27 +2,57 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import IO
 
+from pronoun_mt.bundles.folders import sha256
 from pronoun_mt.documents.reading import split_lines
 from pronoun_mt.errors import InputError
 from pronoun_mt.text.segment import Segment
+from pronoun_mt.translation.backends.processes import guarded
+from pronoun_mt.translation.protocol import Settings, TranslationBackend, TranslatorSpec
+from pronoun_mt.translation.sentences import BySentence
 
-TIMEOUT = 120.0
+_CHECKPOINT_SUFFIXES = (".pt", ".pth", ".ckpt")
 _POLL = 0.2
 _MAX_GROWTH, _ALLOWANCE = 50, 1 << 20
 
 
-@dataclass
-class CommandBackend:
+def parse(option: str | Path, settings: Settings) -> TranslatorSpec | None:
+    name = str(option)
+    if os.path.exists(name):
+        can_run = os.path.isfile(name) and os.access(name, os.X_OK)
+        is_program = can_run and not name.lower().endswith(_CHECKPOINT_SUFFIXES)
+        return Command([str(Path(name).absolute())], settings.timeout) if is_program else None
+    try:
+        words = shlex.split(name)
+    except ValueError as error:
+        raise InputError(f"can't read the command {name}: {error}") from None
+    return Command(words, settings.timeout) if words and shutil.which(words[0]) else None
+
+
+@dataclass(frozen=True)
+class Command(TranslatorSpec):
+    """A command has nothing to load, so it is its own spec."""
+
     command: list[str]
-    timeout: float = TIMEOUT
+    timeout: float
     piece_length = None
+    chunk_lines = 20_000  # it starts again for each chunk, and may take long to load its model
+
+    def load(self, device: str) -> TranslationBackend:
+        return BySentence(self)
+
+    def fingerprint(self) -> str:
+        """The program, and any script or model that its arguments name."""
+        names = [shutil.which(self.command[0]) or "", *self.command[1:]]
+        return repr((self.command, [sha256(Path(x)) for x in names if os.path.isfile(x)]))
 
     def translate(self, sentences: Sequence[Segment]) -> list[str]:
         # Many programs also end a line at CR or U+2028, and would then give one too many.
@@ -31,13 +61,10 @@ class CommandBackend:
         with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as received:
             given.write(text)
             given.seek(0)
-            with subprocess.Popen(self.command, stdin=given, stdout=received) as process:
-                try:
-                    self._wait(process, received, _MAX_GROWTH * len(text) + _ALLOWANCE)
-                finally:
-                    process.kill()
-            if process.returncode:
-                raise self._failure(f"failed with status {process.returncode}")
+            with guarded(self.command, given, received) as process:
+                self._wait(process, received, _MAX_GROWTH * len(text) + _ALLOWANCE)
+                if process.returncode:
+                    raise self._failure(f"failed with status {process.returncode}")
             received.seek(0)
             try:
                 lines = [line.text for line in split_lines(received.read().decode("utf-8-sig"))]

@@ -1,25 +1,38 @@
 """A CTranslate2 folder, with its SentencePiece models inside."""
 
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
-import ctranslate2
 import sentencepiece
 
-from pronoun_mt.devices import choose_gpu
+from pronoun_mt.devices import choose_ctranslate_gpu
 from pronoun_mt.errors import InputError
 from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.backends import model_files
+from pronoun_mt.translation.protocol import Settings, TranslationBackend, TranslatorSpec
+from pronoun_mt.translation.sentences import BySentence
 
 _END = "</s>"
 
 
-class CTranslateBackend:
+def parse(option: str | Path, settings: Settings) -> TranslatorSpec | None:
+    is_ours = os.path.exists(Path(option, "model.bin"))
+    return model_files.ModelOnDisk(Path(option).absolute(), _open) if is_ours else None
+
+
+def _open(folder: Path, device: str) -> TranslationBackend:
+    return BySentence(CTranslateModel(folder, device))
+
+
+class CTranslateModel:
     piece_length = model_files.PIECE_LENGTH
 
     def __init__(self, folder: Path, device: str) -> None:
-        gpu = choose_gpu(device, ctranslate2.get_cuda_device_count)
+        import ctranslate2
+
+        gpu = choose_ctranslate_gpu(device)
         source, target = (model_files.sentencepiece_model(folder, s) for s in ("source", "target"))
         if source is None or target is None:
             raise InputError(

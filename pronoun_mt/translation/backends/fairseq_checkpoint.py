@@ -2,7 +2,7 @@
 
 import argparse
 import logging
-import re
+import os
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,28 +10,32 @@ from typing import Any
 
 import rjieba
 import sentencepiece
-import torch
 
-from pronoun_mt.bundles.checkpoints import load_checkpoint
 from pronoun_mt.devices import choose_gpu
 from pronoun_mt.errors import InputError, require_extra
 from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.backends import model_files
-from pronoun_mt.translation.backends.bundle import BundleBackend
-from pronoun_mt.translation.export import export_translation
+from pronoun_mt.translation.backends.bundle import open_bundle
 from pronoun_mt.translation.formats import TASK
-from pronoun_mt.translation.sentences import Backend
+from pronoun_mt.translation.protocol import Settings, TranslationBackend, TranslatorSpec
+from pronoun_mt.translation.sentences import BySentence
 
-_SPACE_BEFORE_PUNCTUATION = re.compile(r" (?=[.,?!;:%)]|'(?:s|t|m|d|re|ve|ll)\b|n't\b)")
+
+def parse(option: str | Path, settings: Settings) -> TranslatorSpec | None:
+    is_ours = os.path.isfile(option)
+    return model_files.ModelOnDisk(Path(option).absolute(), _open) if is_ours else None
 
 
-def load_fairseq(path: Path, device: str) -> Backend:
+def _open(path: Path, device: str) -> TranslationBackend:
+    from pronoun_mt.bundles.checkpoints import load_checkpoint
+    from pronoun_mt.translation.export import export_translation
+
     # Read through the allow-list before fairseq sees it, whichever fairseq this is.
     checkpoint = load_checkpoint(path)
     if checkpoint.task == TASK and checkpoint.task_state:
         with tempfile.TemporaryDirectory() as scratch:
             export_translation(checkpoint, Path(scratch, "bundle"), {})
-            return BundleBackend(Path(scratch, "bundle"), device)
+            return open_bundle(Path(scratch, "bundle"), device)
     if checkpoint.task not in ("translation", TASK):
         raise InputError(f"{path} was trained with --task {checkpoint.task}, and not translation")
     # The folder named in a checkpoint is often on another machine, so the one beside it wins.
@@ -39,14 +43,16 @@ def load_fairseq(path: Path, device: str) -> Backend:
     data = next((folder for folder in folders if any(folder.glob("dict.*.txt"))), None)
     if data is None:
         raise InputError(f"copy the model's two dict.*.txt files to the folder of {path}")
-    return FairseqBackend(path, data, device)
+    return BySentence(FairseqModel(path, data, device))
 
 
-class FairseqBackend:
+class FairseqModel:
     piece_length = model_files.PIECE_LENGTH
 
     def __init__(self, path: Path, data: Path, device: str) -> None:
         require_extra("fairseq", "train")
+        import torch
+
         gpu = choose_gpu(device, torch.cuda.device_count)
         logging.getLogger("fairseq").setLevel(logging.WARNING)
         from fairseq.checkpoint_utils import load_model_ensemble_and_task
@@ -86,12 +92,16 @@ def _subwords(folders: Sequence[Path]) -> tuple[Callable[[str], str], Callable[[
 
         bpe = SubwordNMTBPE(argparse.Namespace(bpe_codes=str(codes[0]), bpe_separator="@@"))
 
+    from sacremoses import MosesDetokenizer
+
+    moses = MosesDetokenizer("en")
+
     def encode(text: str) -> str:
         words = " ".join(word for word in rjieba.cut(text) if word.strip())
         return str(bpe.encode(words)) if bpe else words
 
     def decode(text: str) -> str:
-        words = text.replace("@@ ", "").replace(" @-@ ", "-").replace("&apos;", "'")
-        return _SPACE_BEFORE_PUNCTUATION.sub("", words.replace("&quot;", '"'))
+        # Moses cuts "don 't" and joins only that. Other tokenisers cut "do n't".
+        return str(moses.detokenize(text.replace("@@ ", "").replace(" n't", "n't").split()))
 
     return encode, decode

@@ -1,5 +1,6 @@
 """A Hugging Face translation model in a local folder. No code from the folder is run."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,9 +8,20 @@ from pronoun_mt.devices import choose_gpu
 from pronoun_mt.errors import require_extra
 from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.backends import model_files
+from pronoun_mt.translation.protocol import Settings, TranslationBackend, TranslatorSpec
+from pronoun_mt.translation.sentences import BySentence
 
 
-class HuggingFaceBackend:
+def parse(option: str | Path, settings: Settings) -> TranslatorSpec | None:
+    is_ours = os.path.exists(Path(option, "config.json"))
+    return model_files.ModelOnDisk(Path(option).absolute(), _open) if is_ours else None
+
+
+def _open(folder: Path, device: str) -> TranslationBackend:
+    return BySentence(HuggingFaceModel(folder, device))
+
+
+class HuggingFaceModel:
     piece_length = model_files.PIECE_LENGTH
 
     def __init__(self, folder: Path, device: str) -> None:

@@ -1,16 +1,33 @@
-"""What the backends for other people's models share."""
+"""What the backends for models on disk share."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
+from pronoun_mt.bundles.folders import digest_of, model_path
 from pronoun_mt.errors import InputError, PronounMTError
+from pronoun_mt.translation.protocol import TranslationBackend, TranslatorSpec
 
 PIECE_LENGTH = 120
 BEAM_SIZE, BATCH_SIZE, MAX_TOKENS = 4, 16, 256
 
 _SUFFIXES = ("*.spm", "*.model")
 _SIDES = {"source": ("source", "src", "zh"), "target": ("target", "trg", "tgt", "en")}
+
+
+@dataclass(frozen=True)
+class ModelOnDisk(TranslatorSpec):
+    """The spec of a model in a file or a folder. Its libraries are imported when it is opened."""
+
+    location: str | Path  # a built-in name, or an absolute path
+    opener: Callable[[Path, str], TranslationBackend]
+
+    def load(self, device: str) -> TranslationBackend:
+        return self.opener(model_path(self.location), device)
+
+    def fingerprint(self) -> str:
+        return digest_of(self.location)
 
 
 def sentencepiece_model(folder: Path, side: str) -> Path | None:

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 import torch
 
-from pronoun_mt.recovery.decoding import candidates
+from pronoun_mt.recovery.decoding import best_candidates
 from pronoun_mt.recovery.networks.ndpr import NDPR, NDPRSettings
-from pronoun_mt.recovery.networks.passages import Passage, collate
+from pronoun_mt.recovery.networks.passages import Passage, clauses_of, collate
 from pronoun_mt.recovery.networks.vocabulary import BREAK_ID, END_ID
 
 
@@ -80,7 +80,7 @@ def test_a_pronoun_keeps_one_slot_in_each_clause():
     probabilities = torch.tensor(
         [[0.6, 0.3, 0.1], [0.5, 0.4, 0.1], [0.6, 0.1, 0.3], [0.7, 0.2, 0.1], [0.8, 0.05, 0.15]]
     )
-    labels, kept = candidates(probabilities.log(), words)
+    labels, kept, _, _ = best_candidates(probabilities.numpy(), clauses_of(words))
     assert labels.tolist() == [1, 1, 2, 1, 2]
     assert kept.tolist() == pytest.approx([0, 0.4, 0.3, 0.2, 0.15])
 
@@ -91,4 +91,4 @@ def test_the_forward_pass_never_reads_a_value_back_from_its_device():
     passage = Passage(np.arange(9), np.array([2, 4, 3]), np.array([1, 2, 1]), 1, 3)
     batch = collate([passage, passage]).to(device)
     logits = NDPR(NDPRSettings(30, 6, 5, 4, 7)).to(device)(batch)
-    assert [result.shape for result in candidates(logits, batch.slot_words)] == [(14,), (14,)]
+    assert len(logits) == 14

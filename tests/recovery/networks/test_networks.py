@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pronoun_mt import InputError
-from pronoun_mt.recovery.decoding import is_undecided
+from pronoun_mt.recovery.decoding import best_candidates
 from pronoun_mt.recovery.labels.deletion import Deletion
 from pronoun_mt.recovery.networks.architectures import build_network
 from pronoun_mt.recovery.networks.calibration import tune
@@ -107,7 +107,7 @@ def test_calibration_undoes_a_known_distortion():
     true = torch.randn(20_000, 4) * 1.5 + torch.tensor([4, 0, 0, 0])
     target = torch.multinomial(true.softmax(1), 1)[:, 0]
     distorted = 2 * (true - torch.tensor([0, 1, 1, 1]))
-    tuning = tune(distorted, torch.full_like(target, END_ID), target)
+    tuning = tune(distorted, np.arange(len(target)), target)
     assert tuning.calibration == pytest.approx((2, 1), abs=0.12)
     # With true probabilities, the best threshold is half of the best F-score.
     assert tuning.threshold == pytest.approx(tuning.f_score / 200, abs=0.06)
@@ -116,7 +116,11 @@ def test_calibration_undoes_a_known_distortion():
 
 def test_a_slot_is_undecided_only_if_a_pronoun_is_likely_and_none_leads():
     rows = [[0.1, 0.3, 0.3, 0.3], [0.1, 0.6, 0.2, 0.1], [0.7, 0.1, 0.1, 0.1]]
-    assert is_undecided(torch.tensor(rows).log()).tolist() == [True, False, False]
+    assert best_candidates(np.array(rows), np.arange(3)).is_undecided.tolist() == [
+        True,
+        False,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("header", [[], ["3 2"], ["\ufeff3 2\r", ""]])
