@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import rjieba
 
-from pronoun_mt.cast.cast import HE, SHE, Cast
+from pronoun_mt.cast.cast import HE, SHE, Cast, name_pattern
 from pronoun_mt.text.chunks import Chunk, Context
 from pronoun_mt.text.script import simplify
 from pronoun_mt.text.segment import Segment, ends_document, has_chinese
@@ -41,7 +41,7 @@ def with_cast_gender(line: Segment, gender: str | None) -> Segment:
 
 
 def _referents(cast: Cast, segments: Iterable[Segment]) -> Iterator[str | None]:
-    names = cast.names
+    names = name_pattern(e.name for e in cast.entries if e.gender)
     genders = {entry.name: entry.gender or "" for entry in cast.entries}
     named: dict[str, int] = {}  # by gender, the line of the last name from the cast
     mentioned: dict[str, int] = {}  # and of the last mention of anyone

@@ -3,8 +3,7 @@ import sys
 import pytest
 from helpers import SCRIPTED, output_of, write
 
-from pronoun_mt import InputError, Segment
-from pronoun_mt.cast.cast import Entry
+from pronoun_mt import Segment
 from pronoun_mt.cast.reading import read_cast
 from pronoun_mt.cast.referents import referents
 from pronoun_mt.text.chunks import Chunk
@@ -48,18 +47,6 @@ def test_a_woman_of_the_cast_stays_a_woman(tmp_path):
 def test_who_a_line_is_about(tmp_path, lines, expected):
     cast = read_cast(write(tmp_path / "cast", ["# 主角", "李娜\t女", "", "张伟：male"]))
     assert referents(cast, Chunk([], list(map(Segment, lines)), []))[-1] == expected
-
-
-def test_a_cast_may_give_the_english_first(tmp_path):
-    cast = read_cast(write(tmp_path / "cast", ["english,gender,name", "Li Na,f,李娜"]))
-    assert cast.entries == (Entry("李娜", "她", "Li Na"),)
-
-
-def test_a_bad_cast(tmp_path):
-    with pytest.raises(InputError, match="line 2: expected a name and a gender"):
-        read_cast(write(tmp_path / "cast", ["李娜,f", "张伟"]))
-    with pytest.raises(InputError, match="line 2: 李娜 was given the other gender"):
-        read_cast(write(tmp_path / "cast", ["李娜,f", "李娜,m"]))
 
 
 def test_english_forms_of_each_gender():

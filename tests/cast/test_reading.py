@@ -1,0 +1,62 @@
+import pytest
+from helpers import write
+
+from pronoun_mt import InputError
+from pronoun_mt.cast.cast import Entry
+from pronoun_mt.cast.reading import read_cast
+
+LI_NA = Entry("李娜", "她", "Li Na")
+SECT = Entry("青云宗", None, "Azure Cloud Sect")
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        (["李娜,f,Li Na"], LI_NA),
+        (["# 主角", "", "name\tgender\tenglish", "李娜\t女\tLi Na\t"], LI_NA),
+        (["english,gender,name", "Li Na,F,李娜"], LI_NA),
+        (["姓名,英文名,性别", "李娜,Li Na,女"], LI_NA),
+        (["id;name;gender;english", '1;"李娜";"female";"Li Na"'], LI_NA),
+        (["李娜，f,Li Na，医生"], LI_NA),
+        (["李娜,f,Li Na,the doctor,12"], LI_NA),
+        (["李娜（女）Li Na"], LI_NA),
+        (["李娜 f Li Na"], LI_NA),
+        (["李娜: f, Li Na"], LI_NA),
+        (["李娜,f", "李娜,,Li Na"], LI_NA),
+        (["李娜,f,,the doctor"], LI_NA._replace(english=None)),
+        (["SH,m"], Entry("SH", "他", None)),
+        (['小周,m,"Zhou, Jr."'], Entry("小周", "他", "Zhou, Jr.")),
+        (["青雲宗,,Azure Cloud Sect,a school"], SECT),
+        (["青云宗=Azure Cloud Sect"], SECT),
+        (["青云宗 Azure Cloud Sect"], SECT),
+        (["钢铁侠,Iron Man"], Entry("钢铁侠", None, "Iron Man")),
+        (["钢铁侠 Iron Man"], Entry("钢铁侠", None, "Iron Man")),
+        (["英语,,English"], Entry("英语", None, "English")),
+    ],
+)
+def test_rows_as_people_write_them(tmp_path, rows, expected):
+    assert read_cast(write(tmp_path / "cast", rows)).entries == (expected,)
+
+
+def test_each_alias_may_have_its_own_spelling(tmp_path):
+    rows = ["周明/周总,m,Zhou Ming/Mr. Zhou", "李娜/娜娜,f,Li Na", "老周,m,Old Zhou"]
+    entries = read_cast(write(tmp_path / "cast", rows)).entries
+    assert [x.english for x in entries] == ["Zhou Ming", "Mr. Zhou", "Li Na", "Li Na", "Old Zhou"]
+    assert entries[1].aliases == ("周明",)
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("张伟", "expected a name and a gender"),
+        ("李娜,m", "李娜 was given the other gender"),
+        ("张伟,x,Zhang Wei", '"x" is no gender'),
+        ("王芳,femal", '"femal" is no gender'),
+        ("王芳,f,主角", "主角 is no English spelling"),
+        ("好" * 2000, "longer than 1,000"),
+    ],
+    ids=lambda value: value[:12],
+)
+def test_a_bad_row_is_named(tmp_path, row, cause):
+    with pytest.raises(InputError, match=f"cast, line 2: {cause}"):
+        read_cast(write(tmp_path / "cast", ["李娜,f", row]))
