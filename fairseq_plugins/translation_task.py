@@ -23,6 +23,7 @@ from pronoun_mt.translation.formats import (
     DATA_KIND,
     MODEL_KIND,
     READS_DOUBT,
+    READS_SHIELDS,
     SOURCE_MODEL,
     TARGET_MODEL,
     TASK,
@@ -83,7 +84,8 @@ class PronounAwareTranslationTask(MixedPrecisionTask, TranslationTask):
             models = {name: np.fromfile(data.file(name), np.uint8) for name in _MODELS}
             self.state.merge_state_dict({name: torch.from_numpy(m) for name, m in models.items()})
             self.state.merge_state_dict({"vocabulary_checksums": data.checksums(*_MODELS)})
-            self.state.merge_state_dict({READS_DOUBT: data.manifest.get(READS_DOUBT, False)})
+            for setting in (READS_DOUBT, READS_SHIELDS):
+                self.state.merge_state_dict({setting: data.manifest.get(setting, False)})
 
     @classmethod
     def setup_task(cls, cfg: PronounAwareTranslationConfig, **kwargs: Any) -> Any:

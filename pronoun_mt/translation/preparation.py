@@ -19,10 +19,12 @@ from pronoun_mt.translation.formats import (
     DATA_KIND,
     MODEL_KIND,
     READS_DOUBT,
+    READS_SHIELDS,
     SOURCE_MODEL,
     TARGET_MODEL,
 )
-from pronoun_mt.translation.shields.verbatim import PLACEHOLDERS, conceal_pair
+from pronoun_mt.translation.shields.training import conceal_pair
+from pronoun_mt.translation.shields.verbatim import PLACEHOLDERS
 from pronoun_mt.translation.source import (
     MARKS,
     SENTENCE_MARKS,
@@ -64,6 +66,7 @@ def prepare_translation(
     details = {
         "pairs": {split: len(pairs) for split, pairs in splits.items()},
         READS_DOUBT: reads_doubt or any(map(is_doubtful, pronouns)),
+        READS_SHIELDS: True,
     }
     source, target = (
         sentencepiece.SentencePieceProcessor(model_proto=models[name])
@@ -116,11 +119,9 @@ def _learn_vocabularies(
 
 
 def _usable(files: Sequence[tuple[Path, Path]]) -> list[Pair]:
-    pairs = [
-        Pair(*conceal_pair(pair.chinese, pair.english.replace("’", "'")))
-        for pair in read_parallel(files)
-        if is_plausible(pair)
-    ]
+    plausible = filter(is_plausible, read_parallel(files))
+    concealed = (conceal_pair(x.chinese, x.english.replace("’", "'")) for x in plausible)
+    pairs = [Pair(*sides) for sides in concealed if sides]
     if not pairs:
         raise InputError(f"{files[0][0]} and {files[0][1]} hold no Chinese–English pairs")
     return pairs

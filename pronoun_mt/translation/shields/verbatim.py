@@ -17,6 +17,11 @@ VERBATIM = re.compile(
     rf"{LINK}|(?<![0-9])[0-9]*[{_LETTER}]{_WORD}(?: [{_LETTER}]{_WORD})*"
     rf"|[0-9]{{6,}}|[{PLACEHOLDERS}]"
 )
+# A change here changes what every stored bundle that reads shields is given.
+_HINTS = {
+    **{"number": "0{}", "money": "{}元", "percent": "{}%", "discount": "{}折", "ordinal": "第{}"},
+    **{"year": "{}年", "month": "{}月", "date": "{}日", "time": "{}点"},
+}
 _PLACEHOLDER = re.compile(f"[{PLACEHOLDERS}]")
 
 
@@ -32,22 +37,9 @@ def conceal(segment: Segment, pattern: re.Pattern[str]) -> tuple[Segment, list[s
     return substitute(segment, edits), originals
 
 
-def conceal_pair(chinese: Segment, english: str) -> tuple[Segment, str]:
-    """For training: only what the English really copied, so that a placeholder is never lost."""
-    in_english = {
-        word: re.compile(rf"(?<!\w){re.escape(word)}(?!\w)", re.IGNORECASE)
-        for word in VERBATIM.findall(chinese.text)
-        if word.lower() in english.lower()
-    }
-    copied = [word for word, pattern in in_english.items() if pattern.search(english)]
-    if not copied:
-        return chinese, english
-    longest_first = "|".join(map(re.escape, sorted(copied, key=len, reverse=True)))
-    whole_words = re.compile(rf"(?<![A-Za-z])(?:{longest_first})(?![A-Za-z])")
-    chinese, originals = conceal(chinese, whole_words)
-    for placeholder, word in zip(PLACEHOLDERS, originals, strict=False):
-        english = in_english[word].sub(placeholder, english)
-    return chinese, english
+def hinted(placeholder: str, form: str) -> str:
+    """The placeholder with a sign of what it stands for, from which "on" or "at" follows."""
+    return _HINTS.get(form, "{}").format(placeholder)
 
 
 def reveal(english: str, originals: Sequence[str]) -> str:

@@ -1,0 +1,267 @@
+"""Numbers, dates, times and money in Chinese text, each with its English."""
+
+import re
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from pronoun_mt.translation.shields.english_numbers import MONTHS, SMALL
+from pronoun_mt.translation.shields.numerals import ARABIC, NUMERAL, in_figures, ordinal, value_of
+
+Reading = tuple[Decimal | int, ...]
+
+
+class Quantity(NamedTuple):
+    start: int
+    end: int
+    english: str
+    readings: tuple[Reading, ...]  # a translation must have every value of one of these
+    form: str = "number"  # or money, percent, discount, ordinal, year, month, date or time
+    currency: str = ""
+    # A model says 三个人 better than a shield would, so such small numbers are only verified.
+    shielded: bool = True
+
+
+_HALF_WIDTH = str.maketrans("０１２３４５６７８９％￥．", "0123456789%¥.")
+_CURRENCIES = {
+    **dict.fromkeys(["元人民币", "块人民币", "人民币", "块钱", "元钱", "元", "块"], "yuan"),
+    **{"美元": "dollars", "美金": "dollars", "欧元": "euros", "英镑": "pounds", "日元": "yen"},
+    **{"韩元": "won", "港元": "Hong Kong dollars", "港币": "Hong Kong dollars"},
+    **dict.fromkeys(["元新台币", "新台币", "台币"], "Taiwan dollars"),
+    **{"澳元": "Australian dollars", "加元": "Canadian dollars", "卢布": "roubles"},
+}
+_SIGNS = {"¥": "yuan", "$": "dollars", "€": "euros", "£": "pounds"}
+_PERIODS = {
+    **dict.fromkeys(["凌晨", "清晨", "早上", "早晨", "上午"], "a.m."),
+    **dict.fromkeys(["中午", "下午", "傍晚", "晚上", "晚间"], "p.m."),
+}
+_PARTS = {"章": "Chapter", "集": "Episode", "季": "Season", "卷": "Volume", "页": "page"}
+_QUARTERS = {"半": 30, "一刻": 15, "三刻": 45}
+_MEASURES = (
+    "个位名人口只条本张件次遍岁年天周秒米斤吨克里尺寸辆台部家间座层楼号页章集份杯瓶碗把双套场"
+    "种倍度票枚颗根支封首篇架艘栋所箱包袋匹头棵片项笔趟步枪"
+)
+_MEASURE = re.compile(rf"[{_MEASURES}]|分钟|小时|公[里斤分顷]|英[里尺寸]|星期|世纪|平[方米]")
+# Numerals that count nothing.
+_IDIOM = re.compile(
+    "十分(?!钟|之)|十万火急|十万八千里|三十六计|十八般|十八层地狱|三百六十行|九九八十一|二百五(?![十万元块])"
+    "|五十步笑百步|八九不离十|三七二十一|十字|十足|十全十美|一[点时]一[点滴]|[一两]点点|一块儿"
+    "|(?:星期|礼拜|周)[一二三四五六](?![百千万]|十(?![一二]?点))|三天两头|两口子|四周|三番[两五]次|零[件钱食售]"
+    "|大年三十|双十[一二]|[几数][十百千万亿]+|[百千万]万"
+)
+_HAN = "\u4e00-\u9fff"
+_ONE_TO_99 = "[0-9]{1,2}|[二三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九]|零"
+_YEAR = "[12][0-9]{3}|[一二][零〇一二三四五六七八九]{3}"
+_PERIOD = f"(?:(?P<period>{'|'.join(_PERIODS)}) ?)?"
+_CURRENCY = f"(?P<currency>{'|'.join(_CURRENCIES)})"
+# 块 also counts pieces, and 点 points. They are money and hours at a clause's end or before these.
+_AFTER_MONEY = re.compile(f"[^{_HAN}]|$|[的了吧啊呢吗呀就都也还才给一左以买是在我你他她能够对多]")
+_AFTER_HOUR = re.compile(
+    f"[^{_HAN}]|$|[了的在到才就开见起去来前后左多以之吧吗啊呢上下出回睡关再准叫要至我你他她吃结]"
+)
+
+
+def find_quantities(text: str) -> list[Quantity]:
+    """Those in `text`, which is in simplified script, in order."""
+    text = text.translate(_HALF_WIDTH)
+    found, position = [], 0
+    while start := _START.search(text, position):
+        if idiom := _IDIOM.match(text, start.start()):
+            position = idiom.end()
+        elif quantity := next(_quantities_at(text, start.start()), None):
+            found.append(quantity)
+            position = quantity.end
+        else:
+            position = start.end()
+    return found
+
+
+def _quantities_at(text: str, start: int) -> Iterator[Quantity]:
+    for pattern, read in _FORMS:
+        if (match := pattern.match(text, start)) and (quantity := read(match)):
+            yield quantity
+
+
+def _whole(numeral: str | None) -> int:
+    return int(value_of(numeral) or 0) if numeral else 0
+
+
+def _date(match: re.Match[str]) -> Quantity | None:
+    year, month, day = (_whole(match[part]) for part in ("year", "month", "day"))
+    if not 1 <= month <= 12 or day > 31:
+        return None
+    english = MONTHS[month - 1] + (f" {day}" if day else "")
+    if year:
+        english += f", {year}" if day else f" {year}"
+    values = tuple(filter(None, (year, month, day)))
+    return Quantity(*match.span(), english, (values,), "date" if day else "month")
+
+
+def _year(match: re.Match[str]) -> Quantity | None:
+    year = _whole(match["year"])
+    is_length = year > 2100 or (year % 500 == 0 and match.string.startswith("前", match.end()))
+    return None if is_length else Quantity(*match.span(), str(year), ((year,),), "year")
+
+
+def _time(match: re.Match[str]) -> Quantity | None:
+    parts, text = match.groupdict(), match.string
+    hour, period = _whole(match["hour"]), _PERIODS.get(match["period"], "")
+    minute = _QUARTERS.get(parts.get("quarter") or "") or _whole(match["minute"])
+    if hour > 24 or minute > 59:
+        return None
+    if not (period or match["minute"] or parts.get("quarter") or parts.get("sharp")):
+        is_counted = match["hour"] in "一两二" or text[match.start() - 1 : match.start()] in [*"这那哪有"]
+        if is_counted or parts["unit"] == "时" or not _AFTER_HOUR.match(text, match.end()):
+            return None
+    if match["period"] in ("晚上", "晚间") and (hour == 12 or hour < 5):
+        period = "a.m."
+    elif match["period"] == "中午" and hour in (10, 11):
+        period = "a.m."
+    if period:
+        english = f"{hour % 12 or 12}{f':{minute:02}' if minute else ''} {period}"
+    elif minute or match["minute"] or not 0 < hour <= 12:
+        english = f"{hour}:{minute:02}"
+    else:
+        english = f"{hour} o'clock"
+    hours = dict.fromkeys([hour, hour % 12 or 12, *[hour % 12 + 12] * (period == "p.m.")])
+    readings: list[Reading] = [(h, minute) if minute else (h,) for h in hours]
+    if minute > 30:
+        readings.append((60 - minute, hour % 12 + 1))  # a quarter to four
+    return Quantity(*match.span(), english, tuple(readings), "time")
+
+
+def _discount(match: re.Match[str]) -> Quantity | None:
+    digits = "".join(str(value_of(x)) for x in match["rate"] if x not in ".点十")
+    paid = Decimal(f"0.{digits}") * 100
+    english = f"{in_figures(100 - paid)}% off"
+    readings: tuple[Reading, ...] = ((100 - paid,), (paid,), *[(30,)] * (paid == 50))  # half
+    return Quantity(*match.span(), english, readings, "discount") if paid else None
+
+
+def _percent(match: re.Match[str]) -> Quantity | None:
+    value = Decimal(100) if match["number"] == "百" else value_of(match["number"])
+    if value is None:
+        return None
+    return Quantity(*match.span(), f"{in_figures(value)}%", ((value,),), "percent")
+
+
+def _fraction(match: re.Match[str]) -> Quantity | None:
+    above, below = _whole(match["above"]), _whole(match["below"])
+    # English has too many ways to say one for any to be demanded.
+    return Quantity(*match.span(), f"{above}/{below}", ((),), shielded=below > 4)
+
+
+def _ordinal(match: re.Match[str]) -> Quantity | None:
+    number, part = _whole(match["number"]), match.groupdict().get("part")
+    if not number:
+        return None
+    if part:
+        return Quantity(*match.span(), f"{_PARTS[part]} {number}", ((number,),), "part")
+    is_shielded = number > 10 or match["number"].isascii()
+    if not is_shielded and number < 3:  # 第二天 is the next day
+        return None
+    return Quantity(*match.span(), ordinal(number), ((number,),), "ordinal", shielded=is_shielded)
+
+
+def _code(match: re.Match[str]) -> Quantity:
+    """Such as a telephone number, a version or a score, which is copied."""
+    parts = re.findall(ARABIC, match[0])
+    values = tuple(value for part in parts if (value := value_of(part)) is not None)
+    return Quantity(*match.span(), match[0], (values,))
+
+
+def _range(match: re.Match[str]) -> Quantity | None:
+    """In 3到5万, the scale belongs to both ends."""
+    low, high = (value_of(match[end] + match["scale"]) for end in ("low", "high"))
+    if not low or not high or low >= high:
+        return None
+    currency = _CURRENCIES.get(match["currency"], "")
+    english = f"{in_figures(low)} to {in_figures(high)} {currency}".strip()
+    readings = ((low, high), *(((low / 10**n), high) for n in (3, 6, 9)))
+    return Quantity(*match.span(), english, readings, "money" if currency else "number", currency)
+
+
+def _amount(match: re.Match[str]) -> Quantity | None:
+    numeral, text = match["number"] + (match["scale"] or ""), match.string
+    value = value_of(numeral)
+    if value is None:
+        return _code(match) if numeral.isascii() else None
+    end, currency = match.end(), _CURRENCIES.get(match["currency"], "")
+    if match["currency"] == "块" and not match["tenths"] and value < 100:
+        if numeral == "一" or not _AFTER_MONEY.match(text, end):
+            end, currency = match.start("currency"), ""
+    elif match["currency"] == "元" and text[end : end + 1] in [*"素旦宵化首论"]:
+        end, currency = match.start("currency"), ""
+    if currency and match["tenths"]:
+        value += Decimal(_whole(match["tenths"])) / 10 + Decimal(_whole(match["cents"])) / 100
+    is_spelt = not numeral[0].isascii()
+    if is_spelt and not currency and not match["percent"]:
+        if text.startswith("几", end) or text[match.start() - 1 : match.start()] in [*"几数"]:
+            return None
+        if value <= 10 and value % 1 == 0 and len(numeral) < 3:
+            is_count = value > 1 and _MEASURE.match(text, end) and not match["more"]
+            if not is_count:
+                return None
+            return Quantity(match.start(), end, SMALL[int(value)], ((value,),), shielded=False)
+    if is_spelt and not numeral.strip("零〇一二三四五六七八九") and len(numeral) > 2:
+        figures = "".join(str(value_of(digit)) for digit in numeral)  # it may begin with 0
+    elif numeral.isascii() and not (currency and numeral.isdigit()):
+        figures = numeral
+    else:
+        figures = in_figures(value)
+    sign = match["sign"] or ""
+    english = f"{'more than ' * bool(match['more'])}{match['minus'] or ''}{sign}{figures}"
+    if match["percent"]:
+        return Quantity(match.start(), end, f"{english}%", ((value,),), "percent")
+    if currency and not sign:
+        english += f" {currency.removesuffix('s') if value == 1 else currency}"
+    currency = currency or _SIGNS.get(sign, "")
+    form = "money" if currency else "number"
+    return Quantity(match.start(), end, english, ((value,),), form, currency)
+
+
+_AMOUNT = (
+    rf"(?P<minus>(?<=[{_HAN}])-(?=[0-9]))?(?:(?P<sign>[¥$€£]) ?|人民币(?=.{{1,16}}元))?"
+    rf"(?P<number>{NUMERAL})(?: ?(?P<more>[多余])(?P<scale>[万亿]+)?)?"
+    rf"(?: ?(?P<percent>%)| ?{_CURRENCY}"
+    r"(?:(?<=[块元])(?P<tenths>[1-9一二两三四五六七八九])"
+    rf"(?:[毛角](?:(?P<cents>[1-9一二三四五六七八九])分?)?钱?|(?![{_HAN}0-9.])))?)?"
+)
+_FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]] = [
+    (re.compile(pattern), read)
+    for pattern, read in [
+        (
+            rf"(?:(?P<year>{_YEAR}) ?年 ?)?(?P<month>{_ONE_TO_99}) ?月份?"
+            rf"(?: ?(?P<day>{_ONE_TO_99}) ?[日号])?",
+            _date,
+        ),
+        (rf"(?P<year>{_YEAR}) ?年(?!代)", _year),
+        (rf"{_PERIOD}(?<![0-9:])(?P<hour>[0-9]{{1,2}})[:：](?P<minute>[0-9]{{2}})(?![0-9:])", _time),
+        (
+            rf"{_PERIOD}(?P<hour>{_ONE_TO_99}) ?(?P<unit>[点时])(?:(?P<quarter>半|[一三]刻)"
+            rf"|(?P<sharp>钟|整)| ?(?P<minute>[0-9]{{2}}(?![0-9])|[二三四五]?十[一二三四五六七八九]?"
+            rf"|零[一二三四五六七八九]|[0-9一二三四五六七八九](?= ?分))(?: ?分)?)?",
+            _time,
+        ),
+        (
+            r"(?P<rate>[1-9](?:\.?[0-9])?|[一二三四五六七八九](?:点?[一二三四五六七八九])?) ?折(?![叠磨腾断])",
+            _discount,
+        ),
+        (rf"百分之(?P<number>{NUMERAL}|百)", _percent),
+        (rf"(?P<below>{NUMERAL})分之(?P<above>{NUMERAL})", _fraction),
+        (rf"第 ?(?P<number>{NUMERAL})(?: ?(?P<part>[{''.join(_PARTS)}])(?!度))?", _ordinal),
+        (rf"(?P<number>{NUMERAL})(?= ?(?:楼|世纪|周年))", _ordinal),
+        (
+            rf"(?P<low>{ARABIC}) ?[-~～到至] ?(?P<high>{ARABIC}) ?(?P<scale>[千万亿]+){_CURRENCY}?",
+            _range,
+        ),
+        (r"[0-9]+(?:\.[0-9]+){2,}", _code),
+        (r"[0-9]+(?:\.[0-9]+)?(?:[-/:][0-9]+(?:\.[0-9]+)?)+%?", _code),
+        (_AMOUNT, _amount),
+    ]
+]
+# Where a quantity or an idiom may begin. A numeral that is neither is passed over whole.
+_START = re.compile(
+    rf"{'|'.join(_PERIODS)}|星期|礼拜|大年|人民币|百分之|[周双几数第¥$€£-]|[0-9]+"
+    r"|(?!一[^0-9零〇一二两三四五六七八九十百千万亿点月折块元美欧英])[零〇一二两三四五六七八九十百千万亿]+"
+)

@@ -1,0 +1,72 @@
+"""The value of a Chinese numeral, and how English writes a value."""
+
+import re
+from decimal import Decimal
+
+_DIGITS = "零〇一二两三四五六七八九"
+_SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
+ARABIC = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
+_SCALED = rf"{ARABIC}(?: ?[百千万亿]+(?:零?{ARABIC}[百千万]+)*(?:[0-9]{{1,4}}(?![0-9.年月]))?)?"
+_SPELT = rf"[{_DIGITS}十][{_DIGITS}十百千万亿]*(?:点[{_DIGITS}]+(?![十刻分{_DIGITS}])[万亿]*)?"
+NUMERAL = rf"(?:{_SCALED}|{_SPELT})"
+
+_TERM = re.compile(rf"零?({ARABIC}) ?([百千万亿]*)")
+# 三四十 and 十七八 are guesses, and 一五一十 is an idiom. None has one value.
+_ROUGH = re.compile(r"[一二两三四五六七八九]{2}|[十百千]{2}|万[万十百千]")
+_LONGEST = 24  # characters; anything longer is a code, and is copied
+
+
+def value_of(numeral: str) -> Decimal | None:
+    """None for what only looks like a number."""
+    if len(numeral) > _LONGEST:
+        return None
+    if numeral[0].isascii():
+        return _arabic_value(numeral)
+    if len(numeral) > 2 and not numeral.strip(_DIGITS):  # read digit by digit, as years are
+        return Decimal("".join(str(_spelt_value(digit)) for digit in numeral))
+    if _ROUGH.search(numeral.partition("点")[0]):
+        return None
+    if "点" in numeral and (plain := numeral.rstrip("万亿")) != numeral:
+        value = _spelt_value(plain)
+        return value and value * _scale(numeral[len(plain) :])
+    return _spelt_value(numeral)
+
+
+def _arabic_value(numeral: str) -> Decimal:
+    total, last_scale = Decimal(0), 1
+    for digits, scales in _TERM.findall(numeral):
+        value = Decimal(digits.replace(",", ""))
+        if not scales and len(digits) == 1 and last_scale > 1 and "零" not in numeral:
+            value *= last_scale // 10  # 1万2 is 12,000
+        last_scale = _scale(scales)
+        total += value * last_scale
+    return total
+
+
+def _spelt_value(numeral: str) -> Decimal | None:
+    import cn2an
+
+    try:
+        return Decimal(str(cn2an.cn2an(numeral.replace("〇", "零"), "normal")))
+    except (ValueError, KeyError, IndexError):
+        return None
+
+
+def _scale(scales: str) -> int:
+    product = 1
+    for scale in scales:
+        product *= _SCALES[scale]
+    return product
+
+
+def in_figures(value: Decimal) -> str:
+    """Such as 17, 35,000 or 2.5 million. Nothing is rounded."""
+    for word, size in (("trillion", 10**12), ("billion", 10**9), ("million", 10**6)):
+        if value >= size and value % (size // 1000) == 0:
+            return f"{(value / size).normalize():,f} {word}"
+    return f"{value.normalize():,f}"
+
+
+def ordinal(number: int) -> str:
+    is_teen = number % 100 in (11, 12, 13)
+    return f"{number}{'th' if is_teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"

@@ -1,0 +1,120 @@
+"""Subtitles, dialogue, fiction and general text together, for the translator's last stages.
+
+Usage: python mixed_text.py DATA DIALOGUE NARRATIVE OUT [--scale X --seed N --recoverer BUNDLE]
+DIALOGUE and NARRATIVE are projected corpora. They and OUT are prefixes, before .zh and .en.
+"""
+
+import argparse
+import gc
+import random
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from names import find_names, with_names_spelt
+from quotations import without_speech_marks
+from stage_text import Document, is_whole, most_like, read_documents, with_joins, with_recovered
+
+sys.path.append(str(Path(__file__).parents[1]))
+from corpus import clean, clean_english
+from general import read_general, read_named
+
+from pronoun_mt.corpus.parallel import Pair
+from pronoun_mt.documents.jsonl import format_jsonl
+from pronoun_mt.documents.reading import read_texts
+from pronoun_mt.documents.writing import write_lines
+from pronoun_mt.text.segment import Segment
+
+# Lines of each kind, at --scale 1.
+SUBTITLES, CONVERSATION, FICTION = 260_000, 110_000, 150_000
+# `translate` cuts longer lines, so training on them would be time lost.
+LONGEST_FICTION, LONGEST_GENERAL = 48, 80
+SHIELDED_NAMES = 0.75  # the rest teach it to spell foreign names, which nothing shields
+RECOVERED_SHARE = 0.6
+QUANTITY_REPEATS = 8
+
+
+def is_punctuated(document: Document) -> bool:
+    return 2 * sum(pair.chinese.text[-1] in "。？！.?!" for pair in document) > len(document)
+
+
+def sample(documents: Iterable[Document], lines: float, rng: random.Random) -> Iterator[Document]:
+    documents = list(documents)
+    rng.shuffle(documents)
+    for document in documents:
+        if lines <= 0:
+            return
+        lines -= len(document)
+        yield document
+
+
+def in_parts(documents: Iterable[Document], size: int = 400) -> list[Document]:
+    """So that a sample holds some of every book."""
+    return [pairs[i : i + size] for pairs in documents for i in range(0, len(pairs), size)]
+
+
+def as_document(rows: Iterable[list[str]]) -> Document:
+    return [Pair(Segment(text), clean_english(en)) for zh, en in rows if (text := clean(zh))]
+
+
+def as_translate_sees(document: Document, longest: int, rng: random.Random) -> Document:
+    """With names spelt in English, and speech apart from narration."""
+    if names := find_names(document):
+        pattern = re.compile("|".join(sorted(names, key=len, reverse=True)))
+        document = [
+            with_names_spelt(pair, names, pattern) if rng.random() < SHIELDED_NAMES else pair
+            for pair in document
+        ]
+    parts = (part for pair in document for part in without_speech_marks(pair))
+    return [
+        Pair(part.chinese, part.english.replace("@", "").replace("—", "--"))
+        for part in parts
+        if len(part.chinese.text) <= longest
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("dialogue")
+    parser.add_argument("narrative")
+    parser.add_argument("out")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of lines")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--recoverer", help="put this model's pronouns in most dialogue")
+    arguments = parser.parse_args()
+    rng, scale, data = random.Random(arguments.seed), arguments.scale, arguments.data / "zh"
+
+    dialogue = read_documents(arguments.dialogue)
+    episodes = [pairs for pairs in dialogue if not is_punctuated(pairs)]
+    spoken = [
+        *most_like(episodes, data / "mzprt/subtitles.dev.en", int(scale * SUBTITLES)),
+        *sample(filter(is_punctuated, dialogue), scale * CONVERSATION, rng),
+    ]
+    if arguments.recoverer:
+        rng.shuffle(spoken)
+        count = int(RECOVERED_SHARE * len(spoken))
+        spoken[:count] = with_recovered(spoken[:count], arguments.recoverer)
+    fiction = list(sample(in_parts(read_documents(arguments.narrative)), scale * FICTION, rng))
+    novels = [as_document(rows) for _, rows in read_named(data / "novels.tsv.xz")]
+    general = [as_document(rows) for rows in read_general(data, "train")]
+    written = [*novels, *sample(general, 2 * scale * sum(map(len, general)), rng)]
+
+    pairs: list[Pair] = []
+    for document in spoken:
+        if whole := list(filter(is_whole, as_translate_sees(document, LONGEST_GENERAL, rng))):
+            pairs += with_joins(whole, rng)
+    for documents, longest in ((fiction, LONGEST_FICTION), (written, LONGEST_GENERAL)):
+        for document in documents:
+            pairs += as_translate_sees(document, longest, rng)
+    # The corpora have next to no discounts, orders or games.
+    examples = read_texts(Path(__file__).with_name("quantities.tsv"))
+    pairs += QUANTITY_REPEATS * as_document(line.split("\t") for line in examples)
+    write_lines(Path(f"{arguments.out}.en"), (pair.english for pair in pairs))
+    write_lines(Path(f"{arguments.out}.zh"), (format_jsonl(pair.chinese) for pair in pairs))
+
+
+if __name__ == "__main__":
+    gc.disable()  # millions of small objects, with no cycles
+    main()
