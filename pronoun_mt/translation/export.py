@@ -17,6 +17,7 @@ from pronoun_mt.errors import InputError
 from pronoun_mt.translation.formats import (
     MODEL_KIND,
     READS_DOUBT,
+    READS_SHIELDS,
     RECOVERY_THRESHOLD,
     SOURCE_MODEL,
     TARGET_MODEL,
@@ -69,6 +70,7 @@ def export_translation(checkpoint: Checkpoint, output: Path, details: Mapping[st
         "beam_size": 4,
         "length_penalty": 1.0,
         READS_DOUBT: reads_doubt,
+        READS_SHIELDS: checkpoint.task_state.get(READS_SHIELDS, False),
         RECOVERY_THRESHOLD: _THRESHOLD_WITH_DOUBT if reads_doubt else None,
     }
     with create_folder(output, MODEL_KIND, {**details, "settings": settings}) as folder:

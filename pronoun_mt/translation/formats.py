@@ -12,3 +12,5 @@ READS_DOUBT = "reads_doubt"
 READS_SHIELDS = "reads_shields"
 # In a bundle's settings: the probability that a pronoun needs, if not the recoverer's default.
 RECOVERY_THRESHOLD = "recovery_threshold"
+# In a bundle's settings: the most characters to give it at once.
+PIECE_LENGTH = "piece_length"

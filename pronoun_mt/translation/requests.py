@@ -6,12 +6,16 @@ from pronoun_mt.cast.cast import Cast
 from pronoun_mt.text.chunks import Chunk, Context
 from pronoun_mt.text.segment import has_chinese
 from pronoun_mt.translation.protocol import Reply, Request, TranslationBackend
+from pronoun_mt.translation.verification import verify
 
 
 def translate_chunk(
     chunk: Chunk, backend: TranslationBackend, context: Context, cast: Cast
 ) -> list[Reply]:
-    """One reply for each line. One with no Chinese, `[doc]` included, is copied."""
+    """One reply for each line. One with no Chinese, `[doc]` included, is copied.
+
+    Whatever the backend, a reply that lost a number, a name or the like gets a warning.
+    """
     results = [Reply(line.text) for line in chunk.lines]
     requests, places = [], []
     for first, (before, lines, after, _) in chunk.documents():
@@ -23,5 +27,6 @@ def translate_chunk(
     replies = backend.translate(requests) if requests else []
     for wanted, own in zip(places, replies, strict=True):
         for place, reply in zip(wanted, own, strict=True):
-            results[place] = reply
+            lost = verify(chunk.lines[place].text, reply.english, cast)
+            results[place] = Reply(reply.english, (*reply.warnings, *(x.message for x in lost)))
     return results

@@ -1,116 +1,133 @@
-"""The backend around a model that sees one sentence at a time: split, translate and rejoin."""
+"""The backend around a model that sees one sentence at a time: shield, cut, translate and rejoin."""
 
 import itertools
 import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from pronoun_mt.text.links import LINK
-from pronoun_mt.text.segment import Segment, has_chinese, substitute
-from pronoun_mt.text.splitting import bounded_spans, sentence_spans
-from pronoun_mt.translation.casing import capitalise_sentences
+from pronoun_mt.cast.cast import Cast
+from pronoun_mt.text.segment import Segment, has_chinese
+from pronoun_mt.translation.cutting import Mark, Piece, cut, whole
+from pronoun_mt.translation.joining import Translated, join, revealed, with_english_punctuation
 from pronoun_mt.translation.protocol import Reply, Request
-from pronoun_mt.translation.shields.names import spell_names
+from pronoun_mt.translation.shields.protected import Protected, find_protected
+from pronoun_mt.translation.shields.stand_ins import HIDDEN, Disguised, disguise, marked
+from pronoun_mt.translation.shields.ways import FOR_OTHERS, Way
+from pronoun_mt.translation.verification import losses
 
-_ASCII_PUNCTUATION = str.maketrans("。，！？；：（）“”", '.,!?;:()""')
-_CLOSED = re.compile(r"""[.?!]["')]*$""")
-_ASIDE_MARK = "\ufffc"
-_EMOJI = "©®™\u2190-\u21ff\u2300-\u23ff\u25a0-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff"
-_EMOJI_PARTS = "\u200d\ufe0f\u20e3\U000e0020-\U000e007f"
-# Kept from the model, which would lose them, and put back beside their sentence.
-_ASIDE = re.compile(
-    rf"{LINK}|(?:[0-9#*](?=\ufe0f?\u20e3)|[{_EMOJI}{_EMOJI_PARTS}])+|[:;]-?[()]+|\^_*\^|[A-Za-z0-9_/\\.-]{{24,}}"
-    rf"|\[[\u4e00-\u9fff]{{1,4}}\]|@[^\s@，。]{{1,20}}(?=\s)|{_ASIDE_MARK}"
-)
+_LONGEST_CLAUSE = 120  # characters, when a model that takes whole lines has to be given less
 
 
 class SentenceModel(Protocol):
     @property
     def piece_length(self) -> int | None:
-        """The most characters to give it at once, or None for whole lines, untouched."""
+        """The most characters to give it at once, or None for whole lines."""
 
     def translate(self, sentences: Sequence[Segment]) -> list[str]:
         """One line of English for each piece of Chinese, given with its pronouns."""
+
+
+class _Line(NamedTuple):
+    segment: Segment
+    protected: Sequence[Protected]
+
+
+class _Attempt(NamedTuple):
+    english: str
+    misplaced: Sequence[str]  # what the model left out, which was put at its piece's end
+    faults: int
 
 
 @dataclass(frozen=True)
 class BySentence:
     model: SentenceModel
     recovery_threshold: float | None = None
+    ways: Sequence[Way] = FOR_OTHERS
 
     def translate(self, requests: Sequence[Request]) -> list[list[Reply]]:
         """All requests go to the model together, so that it can fill its batches."""
-        lines = [line for x in requests for line in spell_names(x.segments, x.glossary)]
-        replies = map(Reply, translate_segments(lines, self.model))
+        lines = [
+            _Line(segment, find_protected(segment.text, cast))
+            for request in requests
+            for cast in [Cast(tuple(request.glossary))]
+            for segment in request.segments
+        ]
+        best = self._attempt(lines, self.ways[0])
+        for way in self.ways[1:]:
+            failed = [index for index, attempt in enumerate(best) if attempt.faults]
+            again = self._attempt([lines[index] for index in failed], way)
+            for index, attempt in zip(failed, again, strict=True):
+                best[index] = min(best[index], attempt, key=lambda x: x.faults)
+        replies = (Reply(x.english, tuple(map(_misplacement, x.misplaced))) for x in best)
         return [list(itertools.islice(replies, len(request.segments))) for request in requests]
 
+    def _attempt(self, lines: Sequence[_Line], way: Way) -> list[_Attempt]:
+        limit = self.model.piece_length or (_LONGEST_CLAUSE if way.stand_ins else None)
+        parts: list[list[Piece | Mark]] = [
+            list(cut(*line, way, limit)) if limit else [whole(*line, way)] for line in lines
+        ]
+        pieces = [part for own in parts for part in own if isinstance(part, Piece)]
+        results = iter(self._translate(pieces, way, is_cut=bool(limit)))
+        attempts = []
+        for line, own in zip(lines, parts, strict=True):
+            done: list[Translated | Mark] = []
+            misplaced: list[str] = []
+            for part in own:
+                translated, left_out = (part, []) if isinstance(part, Mark) else next(results)
+                done.append(translated)
+                misplaced += left_out
+            english = join(done) if limit else _untouched(done)
+            lost = losses(line.segment.text, line.protected, english)
+            attempts.append(_Attempt(english, misplaced, len(misplaced) + 2 * len(lost)))
+        return attempts
 
-class _Piece(NamedTuple):
-    segment: Segment
-    ends_sentence: bool
-    before: list[str]
-    after: list[str]
-
-
-def translate_segments(segments: Sequence[Segment], model: SentenceModel) -> list[str]:
-    """Text with no Chinese in it, `[doc]` included, is copied through."""
-    limit = model.piece_length
-    if limit is None:
-        english = _translate(segments, model)
-        return [next(english) if has_chinese(line.text) else line.text for line in segments]
-    lines = [list(_split(line, limit)) if has_chinese(line.text) else [] for line in segments]
-    english = _translate([piece.segment for pieces in lines for piece in pieces], model)
-    return [
-        _join(pieces, english) if pieces else segment.text
-        for segment, pieces in zip(segments, lines, strict=True)
-    ]
-
-
-def _translate(segments: Sequence[Segment], model: SentenceModel) -> Iterator[str]:
-    chinese = [segment for segment in segments if has_chinese(segment.text)]
-    return iter(model.translate(chinese) if chinese else [])
-
-
-def _split(segment: Segment, limit: int) -> Iterator[_Piece]:
-    found = list(_ASIDE.finditer(segment.text))
-    segment = substitute(segment, ((*match.span(), _ASIDE_MARK) for match in found))
-    asides = (match[0] for match in found)
-    text, pronouns = segment.text, segment.pronouns
-    offsets = [pronoun.offset for pronoun in pronouns]
-    for sentence in sentence_spans(text):
-        for start, end in bounded_spans(text, sentence, limit):
-            stop = bisect_left(offsets, end) if end < len(text) else len(offsets)
-            own = pronouns[bisect_left(offsets, start) : stop]
-            shifted = tuple(replace(pronoun, offset=pronoun.offset - start) for pronoun in own)
-            piece = text[start:end]
-            marks = [next(asides) for _ in range(piece.count(_ASIDE_MARK))]
-            leading = piece.removesuffix(piece.lstrip(f"{_ASIDE_MARK} ")).count(_ASIDE_MARK)
-            spoken = Segment(piece.replace(_ASIDE_MARK, " "), shifted)
-            yield _Piece(spoken, end == sentence[1], marks[:leading], marks[leading:])
+    def _translate(
+        self, pieces: Sequence[Piece], way: Way, is_cut: bool
+    ) -> list[tuple[Translated, list[str]]]:
+        """A piece that is only a name or a number needs no model."""
+        is_needed = [has_chinese(piece.segment.text) for piece in pieces]
+        disguised = [disguise(x.segment, x.hidden, way) for x in itertools.compress(pieces, is_needed)]
+        english = self.model.translate([x.segment for x in disguised]) if disguised else []
+        outputs = zip(english, disguised, strict=True)
+        return [
+            _restored(piece, *next(outputs), way, is_cut) if needed else (_copied(piece), [])
+            for piece, needed in zip(pieces, is_needed, strict=True)
+        ]
 
 
-def _join(pieces: Sequence[_Piece], english: Iterator[str]) -> str:
-    parts, opens_sentence = [], True
-    last = max((i for i, piece in enumerate(pieces) if piece.segment.text.strip()), default=0)
-    for index, piece in enumerate(pieces):
-        source = piece.segment.text.strip()
-        if has_chinese(source):
-            text = " ".join(next(english).split())
-            if text and index < last:
-                text = _punctuated(text, piece.ends_sentence)
-            # A copied word, such as iPhone, keeps its case.
-            is_copied = re.match(r"[A-Za-z]{2,}", text) and text.split()[0].strip(".,?!") in source
-            text = capitalise_sentences(text, opens_sentence and not is_copied)
-        else:
-            text = source.translate(_ASCII_PUNCTUATION)
-        opens_sentence = bool(_CLOSED.search(text)) if text else opens_sentence
-        parts += [*piece.before, text, *piece.after]
-    return " ".join(filter(None, parts))
+def _untouched(parts: Sequence[Translated | Mark]) -> str:
+    return "".join(revealed(x.english, x.hidden) for x in parts if isinstance(x, Translated))
 
 
-def _punctuated(text: str, ends_sentence: bool) -> str:
-    if ends_sentence:
-        return text if _CLOSED.search(text) else text.rstrip(",;:") + "."
-    return text if text.endswith(("?", "!")) else text.rstrip(".,") + ","
+def _copied(piece: Piece) -> Translated:
+    text = piece.segment.text.replace(HIDDEN * 2, f"{HIDDEN} {HIDDEN}")
+    text = with_english_punctuation(text.replace(HIDDEN, "ǅ")).replace("ǅ", HIDDEN)
+    return Translated(piece, text.strip(), piece.hidden)
+
+
+def _restored(
+    piece: Piece, english: str, disguised: Disguised, way: Way, is_cut: bool
+) -> tuple[Translated, list[str]]:
+    """The piece's translation, and what the model left out of it."""
+    if not has_chinese(english):
+        english = with_english_punctuation(english) if is_cut else _tidied(english)
+    if is_cut:
+        english = " ".join(english.split())
+        if english.count('"') % 2:
+            english = english.replace('"', "")
+    english, present = marked(english, disguised, way)
+    left_out = [item for item in disguised.meanings.values() if item not in present]
+    if left_out:
+        body = english.rstrip(".,?!;: ")
+        english = " ".join([body, *HIDDEN * len(left_out)]).lstrip() + english[len(body) :]
+    return Translated(piece, english, [*present, *left_out]), [x.english for x in left_out]
+
+
+def _tidied(english: str) -> str:
+    """A whole line keeps its own quotation marks and ellipses."""
+    return re.sub("[。，、！？；：]+\\w?", lambda x: with_english_punctuation(x[0]), english)
+
+
+def _misplacement(english: str) -> str:
+    return f"the translator left out {english}, which was put at the end of its clause"

@@ -10,20 +10,26 @@ from pronoun_mt.bundles.folders import MANIFEST, built_in_names, find_model, ope
 from pronoun_mt.devices import choose_ctranslate_gpu
 from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.backends import model_files
+from pronoun_mt.translation.candidates import Choice, choose
 from pronoun_mt.translation.formats import (
     MODEL_KIND,
+    PIECE_LENGTH,
     READS_DOUBT,
+    READS_SHIELDS,
     RECOVERY_THRESHOLD,
     SOURCE_MODEL,
     TARGET_MODEL,
 )
 from pronoun_mt.translation.protocol import Settings, TranslationBackend, TranslatorSpec
 from pronoun_mt.translation.sentences import BySentence
-from pronoun_mt.translation.shields.verbatim import VERBATIM, conceal, reveal
+from pronoun_mt.translation.shields.ways import FOR_BUNDLES, FOR_EARLY_BUNDLES
 from pronoun_mt.translation.source import source_text, with_doubts
 
 _BATCH_SIZE = 32
 _MAX_TOKENS = 128
+_WIDE_BEAM = 16
+# Subtitles are short, and a model trained on them drops clauses from anything much longer.
+_USUAL_PIECE_LENGTH = 24
 # A small model can loop. Real speech repeats itself too, so only long repeats are barred.
 _NO_REPEAT = 5
 
@@ -35,13 +41,10 @@ def parse(option: str | Path, settings: Settings) -> TranslatorSpec | None:
 
 def open_bundle(folder: Path, device: str) -> TranslationBackend:
     model = BundleModel(folder, device)
-    return BySentence(model, model.recovery_threshold)
+    return BySentence(model, model.recovery_threshold, model.ways)
 
 
 class BundleModel:
-    # Subtitles are short, and a model trained on them drops clauses from anything much longer.
-    piece_length = 24
-
     def __init__(self, folder: Path, device: str) -> None:
         import ctranslate2
 
@@ -56,6 +59,8 @@ class BundleModel:
             self.beam_size = int(settings["beam_size"])
             self._length_penalty = float(settings["length_penalty"])
             self._reads_doubt = bool(settings.get(READS_DOUBT))
+            self.ways = FOR_BUNDLES if settings.get(READS_SHIELDS) else FOR_EARLY_BUNDLES
+            self.piece_length = int(settings.get(PIECE_LENGTH, _USUAL_PIECE_LENGTH))
             self.recovery_threshold = float(settings.get(RECOVERY_THRESHOLD) or 0) or None
             self._engine = ctranslate2.Translator(
                 str(bundle.path),
@@ -65,20 +70,33 @@ class BundleModel:
             )
 
     def translate(self, sentences: Sequence[Segment]) -> list[str]:
-        concealed = [conceal(sentence, VERBATIM) for sentence in sentences]
+        """Each gets the likeliest candidate that keeps what it must, from a wider search if need be."""
+        best = self._search(sentences, self.beam_size)
+        faulty = [index for index, choice in enumerate(best) if choice.is_faulty]
+        again = self._search([sentences[index] for index in faulty], _WIDE_BEAM)
+        for index, choice in zip(faulty, again, strict=True):
+            best[index] = max(best[index], choice)
+        return [choice.english for choice in best]
+
+    def _search(self, sentences: Sequence[Segment], beam_size: int) -> list[Choice]:
+        sources = [tuple(self._pieces(sentence)) for sentence in sentences]
+        distinct = list(dict.fromkeys(sources))
         results = self._engine.translate_batch(
-            [self._pieces(sentence) for sentence, _ in concealed],
+            distinct,
             max_batch_size=_BATCH_SIZE,
-            beam_size=self.beam_size,
+            beam_size=beam_size,
+            num_hypotheses=beam_size,
+            return_scores=True,
             length_penalty=self._length_penalty,
             no_repeat_ngram_size=_NO_REPEAT,
             disable_unk=True,
             max_input_length=_MAX_TOKENS,
             max_decoding_length=_MAX_TOKENS,
         )
+        found = dict(zip(distinct, results, strict=True))
         return [
-            reveal(self._target.decode(result.hypotheses[0]), originals)
-            for result, (_, originals) in zip(results, concealed, strict=True)
+            choose(sentence, map(self._target.decode, result.hypotheses), result.scores)
+            for sentence, result in zip(sentences, map(found.__getitem__, sources), strict=True)
         ]
 
     def _pieces(self, sentence: Segment) -> list[str]:

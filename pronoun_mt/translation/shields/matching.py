@@ -74,7 +74,7 @@ def _judge(quantity: Quantity, mentions: Sequence[Mention], english: str) -> Loc
     said = english[start:end].lower()
     if quantity.currency:
         named = {currency for word, currency in _CURRENCY_OF.items() if word in said}
-        return Located(not named or quantity.currency.split()[-1] in named, (start, end))
+        return Located(named <= {quantity.currency.split()[-1]}, (start, end))
     if quantity.form == "discount" and mentions[0].value != quantity.readings[0][0]:
         return Located(mentions[0].implied or said.endswith(("%", "cent")), (start, end))
     if quantity.form == "time" and quantity.english.endswith(".m."):

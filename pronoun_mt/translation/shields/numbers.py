@@ -163,7 +163,7 @@ def _ordinal(match: re.Match[str]) -> Quantity | None:
     return Quantity(*match.span(), ordinal(number), ((number,),), "ordinal", shielded=is_shielded)
 
 
-def _code(match: re.Match[str]) -> Quantity:
+def as_code(match: re.Match[str]) -> Quantity:
     """Such as a telephone number, a version or a score, which is copied."""
     parts = re.findall(ARABIC, match[0])
     values = tuple(value for part in parts if (value := value_of(part)) is not None)
@@ -185,7 +185,7 @@ def _amount(match: re.Match[str]) -> Quantity | None:
     numeral, text = match["number"] + (match["scale"] or ""), match.string
     value = value_of(numeral)
     if value is None:
-        return _code(match) if numeral.isascii() else None
+        return as_code(match) if numeral.isascii() else None
     end, currency = match.end(), _CURRENCIES.get(match["currency"], "")
     if match["currency"] == "块" and not match["tenths"] and value < 100:
         if numeral == "一" or not _AFTER_MONEY.match(text, end):
@@ -255,8 +255,8 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
             rf"(?P<low>{ARABIC}) ?[-~～到至] ?(?P<high>{ARABIC}) ?(?P<scale>[千万亿]+){_CURRENCY}?",
             _range,
         ),
-        (r"[0-9]+(?:\.[0-9]+){2,}", _code),
-        (r"[0-9]+(?:\.[0-9]+)?(?:[-/:][0-9]+(?:\.[0-9]+)?)+%?", _code),
+        (r"[0-9]+(?:\.[0-9]+){2,}", as_code),
+        (r"[0-9]+(?:\.[0-9]+)?(?:[-/:][0-9]+(?:\.[0-9]+)?)+%?", as_code),
         (_AMOUNT, _amount),
     ]
 ]

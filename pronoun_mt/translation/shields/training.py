@@ -8,7 +8,7 @@ from pronoun_mt.text.segment import Segment, substitute
 from pronoun_mt.text.splitting import Span
 from pronoun_mt.translation.shields.matching import locate_quantities
 from pronoun_mt.translation.shields.numbers import find_quantities
-from pronoun_mt.translation.shields.verbatim import PLACEHOLDERS, VERBATIM, hinted
+from pronoun_mt.translation.shields.verbatim import FOREIGN_WORDS, PLACEHOLDERS, hinted
 
 _SLACK = 18  # how much longer than our own English a reference's may be, in characters
 
@@ -42,9 +42,8 @@ def conceal_pair(chinese: Segment, english: str) -> tuple[Segment, str] | None:
 def _copied_words(chinese: str, english: str) -> Iterator[tuple[list[Span], list[Span], str]]:
     """Each word in another script that both sides have, with its places in each."""
     places: dict[str, list[Span]] = {}
-    for match in VERBATIM.finditer(chinese):
-        if not match[0].isdigit():
-            places.setdefault(match[0], []).append(match.span())
+    for match in FOREIGN_WORDS.finditer(chinese):
+        places.setdefault(match[0], []).append(match.span())
     for word, own in places.items():
         if word.lower() in english.lower():
             pattern = rf"(?<!\w){re.escape(word)}(?!\w)"
