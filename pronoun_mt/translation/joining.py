@@ -18,7 +18,9 @@ _CLOSED = re.compile(r"""[.?!]["')]*$""")
 _ENDING = re.compile(r"(?:[。，、！？；：.,!?;:…]|——)*$")
 _LEADING = re.compile(r"[。，、！？；：,!?;:]+")
 # Narration that says who spoke continues the quotation's sentence.
-_SPEECH_TAG = re.compile(r"[^，。,：:]{0,14}?(?:[说說问問道喊叫答嚷吼]|嘀咕|嘟囔|低语|补充)[着了]?.?[。，,.]?\s*$")
+_SPEECH_TAG = re.compile(
+    r"[^，。,：:]{0,14}?(?:[说說问問道喊叫答嚷吼]|嘀咕|嘟囔|低语|补充)[着了]?.?[。，,.]?\s*$"
+)
 _COMMON_OPENING = re.compile(r"(?:He|She|It|They|We|You|The|An?|His|Her|My|Said|Asked)\b")
 _LINE_BREAKS = ("\\n", "\\r", "\\t", "<br>", "<br/>")
 

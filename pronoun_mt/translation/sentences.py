@@ -1,4 +1,4 @@
-"""The backend around a model that sees one sentence at a time: shield, cut, translate and rejoin."""
+"""The backend around a model that sees one sentence at a time: shield, cut, translate, join."""
 
 import itertools
 import re
@@ -87,7 +87,9 @@ class BySentence:
     ) -> list[tuple[Translated, list[str]]]:
         """A piece that is only a name or a number needs no model."""
         is_needed = [has_chinese(piece.segment.text) for piece in pieces]
-        disguised = [disguise(x.segment, x.hidden, way) for x in itertools.compress(pieces, is_needed)]
+        disguised = [
+            disguise(x.segment, x.hidden, way) for x in itertools.compress(pieces, is_needed)
+        ]
         english = self.model.translate([x.segment for x in disguised]) if disguised else []
         outputs = zip(english, disguised, strict=True)
         return [

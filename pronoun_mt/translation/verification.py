@@ -95,7 +95,9 @@ def _has_name(english: str, name: Protected) -> bool:
     # A term may open a sentence, or be plural. A name keeps its capitals: Hope is not hope.
     pattern = f"(?i:{spelling})(?:e?s)?" if name.kind == "term" else f"(?i:{spelling})"
     matches = re.finditer(rf"(?<![A-Za-z]){pattern}(?![A-Za-z])", english.replace("’", "'"))
-    return any(name.kind == "term" or x[0][0] in (name.english[0], x[0][0].upper()) for x in matches)
+    return any(
+        name.kind == "term" or x[0][0] in (name.english[0], x[0][0].upper()) for x in matches
+    )
 
 
 def _likeliest(spelling: str, english: str, others: Collection[str]) -> Span | None:
@@ -116,7 +118,9 @@ def _likeliest(spelling: str, english: str, others: Collection[str]) -> Span | N
 
 
 def _lost_placeholders(protected: Sequence[Protected], english: str) -> Iterator[Loss]:
-    wanted = Counter(x.english for x in protected if x.kind in ("placeholder", "formatting", "link"))
+    wanted = Counter(
+        x.english for x in protected if x.kind in ("placeholder", "formatting", "link")
+    )
     for text in sorted(wanted, key=len, reverse=True):  # %1 is also the start of %10
         if english.count(text) != wanted[text]:
             yield Loss("placeholder", text, text)

@@ -8,13 +8,11 @@ import torch
 import warm_fairseq
 from helpers import invoke, needs, output_of, refusal, run, write
 
-from pronoun_mt import Pronoun, Segment
+from pronoun_mt import Pronoun, Segment, Translator
 from pronoun_mt.bundles.checkpoints import load_checkpoint
 from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.documents.jsonl import format_jsonl
 from pronoun_mt.text.tagged import parse_tagged
-from pronoun_mt.translation.backends.bundle import BundleModel
-from pronoun_mt.translation.sentences import translate_segments
 from pronoun_mt.translation.weights import read_network
 
 pytestmark = needs("fairseq", "eflomal")
@@ -24,6 +22,10 @@ VERBS = {"喜欢": "liked", "看见": "saw", "需要": "needed", "买": "bought"
 OBJECTS = {"苹果": "apples", "咖啡": "coffee", "鞋子": "shoes", "面包": "bread", "书": "books"}
 TINY = """--encoder-layers 1 --decoder-layers 1 --encoder-embed-dim 32 --encoder-ffn-embed-dim 64
     --max-tokens 600 --update-freq 1 --lr 0.01 --validate-interval 5 --save-interval 5""".split()
+
+
+def translate_segments(lines, bundle):
+    return Translator.load(bundle, recover=False, device="cpu").translate(lines)
 
 
 @pytest.fixture(scope="module")
@@ -88,7 +90,7 @@ def test_the_bundle_translates_written_and_inserted_pronouns(trained, tmp_path):
         output_of(tmp_path, "translate", source, *options) == "She bought coffee. We stole books.\n"
     )
     inserted = [parse_tagged(f"<{subject}>需要面包") for subject in SUBJECTS]
-    english = translate_segments(inserted, BundleModel(trained / "bundle", "cpu"))
+    english = translate_segments(inserted, trained / "bundle")
     assert list(english) == [f"{subject} needed bread." for subject in SUBJECTS.values()]
     assert json.loads((trained / "bundle/manifest.json").read_bytes())["licence"] == "CC0"
 
@@ -134,8 +136,8 @@ def test_fine_tuning_starts_from_the_bundle_and_learns_how_far_to_trust_a_guess(
     warm_fairseq.train("translation", data, "-o", tuned, *options)
 
     lines = [Segment("买书", (Pronoun(0, "她", p),)) for p in (0.2, 0.9, None)]
-    assert translate_segments(lines, BundleModel(base, "cpu")) == ["She bought books."] * 3
-    after = translate_segments(lines, BundleModel(tuned, "cpu"))
+    assert translate_segments(lines, base) == ["She bought books."] * 3
+    after = translate_segments(lines, tuned)
     assert after == ["We bought books.", "She bought books.", "She bought books."]
     assert json.loads((tuned / "manifest.json").read_bytes())["licence"] == "CC0"
     message = refusal(

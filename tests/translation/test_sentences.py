@@ -3,10 +3,14 @@ from helpers import documents
 from hypothesis import given
 
 from pronoun_mt import Segment
+from pronoun_mt.cast.cast import Cast
+from pronoun_mt.text.chunks import Chunk, Context
 from pronoun_mt.text.segment import has_chinese
 from pronoun_mt.text.tagged import parse_tagged
 from pronoun_mt.translation.casing import Truecaser, capitalise_sentences
-from pronoun_mt.translation.sentences import translate_segments
+from pronoun_mt.translation.requests import translate_chunk
+from pronoun_mt.translation.sentences import BySentence
+from pronoun_mt.translation.shields.ways import Way
 from pronoun_mt.translation.source import source_text
 
 MAX_PIECE_LENGTH = 24
@@ -21,6 +25,11 @@ class Recorder:
     def translate(self, sentences):
         self.seen += sentences
         return [self.reply] * len(sentences)
+
+
+def translate_segments(segments, model):
+    backend = BySentence(model, ways=[Way(lambda item: False)])
+    return [x.english for x in translate_chunk(Chunk([], segments, []), backend, Context(), Cast())]
 
 
 def english(translator, *lines):
@@ -38,7 +47,7 @@ def test_every_chinese_character_reaches_the_translator_once_and_in_order(lines)
 
 def test_pronouns_stay_with_their_sentences():
     recorder = Recorder("word")
-    assert english(recorder, "<我>懂<它>。<你>呢？喜欢<它>") == ["Word. Word. Word"]
+    assert english(recorder, "<我>懂<它>。<你>呢？喜欢<它>") == ["Word. Word? Word"]
     assert [piece.recovered for piece in recorder.seen] == ["我懂它。", "你呢？", "喜欢它"]
 
 

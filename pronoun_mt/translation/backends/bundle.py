@@ -70,7 +70,7 @@ class BundleModel:
             )
 
     def translate(self, sentences: Sequence[Segment]) -> list[str]:
-        """Each gets the likeliest candidate that keeps what it must, from a wider search if need be."""
+        """The likeliest candidates that keep what they must, from a wider search if need be."""
         best = self._search(sentences, self.beam_size)
         faulty = [index for index, choice in enumerate(best) if choice.is_faulty]
         again = self._search([sentences[index] for index in faulty], _WIDE_BEAM)

@@ -42,6 +42,7 @@ _MONTH_NUMBERS = {
 }
 _TOKEN = re.compile(rf"(?P<figures>{ARABIC})(?P<ending>[A-Za-z]*)|[A-Za-z]+")
 _JOINS = re.compile(r"[ -]|,? and |, ")
+_AND_A_HALF = re.compile(rf" and a half(?: ({'|'.join(_SCALES)}))?", re.IGNORECASE)
 _LONGEST = 24
 
 
@@ -100,5 +101,8 @@ def _read_run(run: list[re.Match[str]]) -> Iterator[Mention]:
     if run[0].string[max(start - 7, 0) : start].lower() == "half a ":
         start, value = start - 7, value / 2
     yield Mention(start, end, value)
+    if half := _AND_A_HALF.match(run[0].string, end):
+        scale = _SCALES.get((half[1] or "").lower(), 1)
+        yield Mention(start, half.end(), (value + Decimal("0.5")) * scale, implied=True)
     if scale := _SHORT_SCALES.get((run[0]["ending"] or "").lower()):
         yield Mention(start, end, value * scale, implied=True)  # 5m may be metres or millions

@@ -15,6 +15,14 @@ _CURRENCY_OF = {
     **dict.fromkeys(["yuan", "rmb", "cny", "renminbi", "kuai"], "yuan"),
     **{"€": "euros", "euro": "euros", "£": "pounds", "pound": "pounds", "yen": "yen"},
 }
+_NAMES_OF = {
+    "yuan": "yuan|rmb|cny|renminbi|kuai|[¥￥]",
+    "dollars": r"dollar|buck|usd|grand|cent|\$",
+    "euros": "eur|€",
+    "pounds": "pound|gbp|quid|sterling|£",
+    "yen": "yen|jpy|[¥￥]",
+    "roubles": "rou?ble",
+}
 _UNIT_BEFORE = re.compile(r"(?:US\$|[$€£¥￥]|\b(?:RMB|CNY|USD)) ?$", re.IGNORECASE)
 _UNIT_AFTER = {
     "money": r"[ -]?(?:(?:US|U\.S\.|Hong Kong|Taiwan|Australian|Canadian) )?"
@@ -74,7 +82,9 @@ def _judge(quantity: Quantity, mentions: Sequence[Mention], english: str) -> Loc
     said = english[start:end].lower()
     if quantity.currency:
         named = {currency for word, currency in _CURRENCY_OF.items() if word in said}
-        return Located(named <= {quantity.currency.split()[-1]}, (start, end))
+        currency = quantity.currency.split()[-1]
+        is_named = re.search(_NAMES_OF.get(currency, currency[:3]), english, re.IGNORECASE)
+        return Located(named <= {currency} and bool(is_named), (start, end))
     if quantity.form == "discount" and mentions[0].value != quantity.readings[0][0]:
         return Located(mentions[0].implied or said.endswith(("%", "cent")), (start, end))
     if quantity.form == "time" and quantity.english.endswith(".m."):
@@ -85,6 +95,8 @@ def _judge(quantity: Quantity, mentions: Sequence[Mention], english: str) -> Loc
 
 def _with_units(quantity: Quantity, mentions: Sequence[Mention], english: str) -> Span:
     start, end = min(x.start for x in mentions), max(x.end for x in mentions)
+    while quantity.english[0].isalpha() and start and english[start - 1].isalnum():  # A380
+        start -= 1
     form = "percent" if quantity.english.endswith("%") else quantity.form
     if form in _UNITS and (unit := _UNITS[form].match(english, end)):
         end = unit.end()

@@ -47,9 +47,10 @@ _IDIOM = re.compile(
     "十分(?!钟|之)|十万火急|十万八千里|三十六计|十八般|十八层地狱|三百六十行|九九八十一|二百五(?![十万元块])"
     "|五十步笑百步|八九不离十|三七二十一|十字|十足|十全十美|一[点时]一[点滴]|[一两]点点|一块儿"
     "|(?:星期|礼拜|周)[一二三四五六](?![百千万]|十(?![一二]?点))|三天两头|两口子|四周|三番[两五]次|零[件钱食售]"
-    "|大年三十|双十[一二]|[几数][十百千万亿]+|[百千万]万"
+    "|大年三十|双十[一二]|[几数][十百千万亿]+|[百千万]万|第[一二](?![十百千万章集季卷页])"
 )
 _HAN = "\u4e00-\u9fff"
+_UNITS = "一二三四五六七八九"
 _ONE_TO_99 = "[0-9]{1,2}|[二三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九]|零"
 _YEAR = "[12][0-9]{3}|[一二][零〇一二三四五六七八九]{3}"
 _PERIOD = f"(?:(?P<period>{'|'.join(_PERIODS)}) ?)?"
@@ -110,12 +111,14 @@ def _time(match: re.Match[str]) -> Quantity | None:
     if hour > 24 or minute > 59:
         return None
     if not (period or match["minute"] or parts.get("quarter") or parts.get("sharp")):
-        is_counted = match["hour"] in "一两二" or text[match.start() - 1 : match.start()] in [*"这那哪有"]
+        is_counted = match["hour"] in "一两二" or text[match.start() - 1 : match.start()] in [
+            *"这那哪有"
+        ]
         if is_counted or parts["unit"] == "时" or not _AFTER_HOUR.match(text, match.end()):
             return None
-    if match["period"] in ("晚上", "晚间") and (hour == 12 or hour < 5):
-        period = "a.m."
-    elif match["period"] == "中午" and hour in (10, 11):
+    if (match["period"] in ("晚上", "晚间") and (hour == 12 or hour < 5)) or (
+        match["period"] == "中午" and hour in (10, 11)
+    ):
         period = "a.m."
     if period:
         english = f"{hour % 12 or 12}{f':{minute:02}' if minute else ''} {period}"
@@ -158,8 +161,6 @@ def _ordinal(match: re.Match[str]) -> Quantity | None:
     if part:
         return Quantity(*match.span(), f"{_PARTS[part]} {number}", ((number,),), "part")
     is_shielded = number > 10 or match["number"].isascii()
-    if not is_shielded and number < 3:  # 第二天 is the next day
-        return None
     return Quantity(*match.span(), ordinal(number), ((number,),), "ordinal", shielded=is_shielded)
 
 
@@ -236,15 +237,18 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
             _date,
         ),
         (rf"(?P<year>{_YEAR}) ?年(?!代)", _year),
-        (rf"{_PERIOD}(?<![0-9:])(?P<hour>[0-9]{{1,2}})[:：](?P<minute>[0-9]{{2}})(?![0-9:])", _time),
         (
-            rf"{_PERIOD}(?P<hour>{_ONE_TO_99}) ?(?P<unit>[点时])(?:(?P<quarter>半|[一三]刻)"
-            rf"|(?P<sharp>钟|整)| ?(?P<minute>[0-9]{{2}}(?![0-9])|[二三四五]?十[一二三四五六七八九]?"
-            rf"|零[一二三四五六七八九]|[0-9一二三四五六七八九](?= ?分))(?: ?分)?)?",
+            rf"{_PERIOD}(?<![0-9:])(?P<hour>[0-9]{{1,2}})[:：](?P<minute>[0-9]{{2}})(?![0-9:])",
             _time,
         ),
         (
-            r"(?P<rate>[1-9](?:\.?[0-9])?|[一二三四五六七八九](?:点?[一二三四五六七八九])?) ?折(?![叠磨腾断])",
+            rf"{_PERIOD}(?P<hour>{_ONE_TO_99}) ?(?P<unit>[点时])(?:(?P<quarter>半|[一三]刻)"
+            rf"|(?P<sharp>钟|整)| ?(?P<minute>[0-9]{{2}}(?![0-9])|[二三四五]?十[{_UNITS}]?"
+            rf"|零[{_UNITS}]|[0-9{_UNITS}](?= ?分))(?: ?分)?)?",
+            _time,
+        ),
+        (
+            rf"(?P<rate>[1-9](?:\.?[0-9])?|[{_UNITS}](?:点?[{_UNITS}])?) ?折(?![叠磨腾断])",
             _discount,
         ),
         (rf"百分之(?P<number>{NUMERAL}|百)", _percent),

@@ -61,7 +61,9 @@ def _placeholders(text: str) -> Iterator[Protected]:
 
 def _from_cast(text: str, cast: Cast) -> Iterator[Protected]:
     for start, end, entry in cast.find(text):
-        english = entry.english or (pinyin_of(entry.name) if has_chinese(entry.name) else entry.name)
+        english = entry.english or (
+            pinyin_of(entry.name) if has_chinese(entry.name) else entry.name
+        )
         kind: Kind = "name" if entry.gender else "term"
         yield Protected(kind, start, end, english, is_guess=not entry.english)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 _OPENERS, _CLOSERS = "“「", "”」"
 _MARK = re.compile(rf'[{_OPENERS}{_CLOSERS}]|(?<![0-9])"|"(?=[\u4e00-\u9fff0-9])')
 _QUOTED_WORDS = re.compile(r'[“「"][^“”「」"，。？！…,?!—]{1,12}[”」"]')
+_AFTER_SPEECH = re.compile(r"\W|$|\w{1,4}[说說问問道]\b")
 _SINGLE_PAIR = re.compile(r"(?<![A-Za-z])['‘].+['’](?![A-Za-z])")
 
 
@@ -27,8 +28,8 @@ def quotation_marks(text: str, with_quoted_words: bool) -> Iterator[tuple[int, b
 
 def _stands_alone(words: re.Match[str]) -> bool:
     before = words.string[max(words.start() - 1, 0) : words.start()]
-    after = words.string[words.end() : words.end() + 1]
-    return before in ("：", ":") or not (before.isalnum() or after.isalnum())
+    is_speech = _AFTER_SPEECH.match(words.string, words.end()) and not before.isalnum()
+    return before in ("：", ":") or bool(is_speech)
 
 
 def has_its_marks(chinese: str, english: str) -> bool:

@@ -1,4 +1,4 @@
-"""The ways to put a line before a sentence-level model. Each is tried if the last lost something."""
+"""The ways to put a line before a sentence-level model. The next is tried after a loss."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -1,0 +1,98 @@
+"""Chinese quantities and their English."""
+
+import cn2an
+import pytest
+from helpers import ROOT
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pronoun_mt.translation.shields.english_numbers import read_numbers
+from pronoun_mt.translation.shields.numbers import find_quantities
+from pronoun_mt.translation.verification import verify
+
+
+def english(text):
+    return [quantity.english for quantity in find_quantities(text)]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        (
+            "digits.zh",
+            "4072|839201|March 18, 2025|3:45 p.m.|128.5 yuan|17|27|7th|1997|117|17|November 15"
+            "|Chapter 17",
+        ),
+        (
+            "large-numbers.zh",
+            "3 billion yuan|50,000 yuan|2.5 million|12,000|20% off|1,299 yuan|¥459.00|20 yuan"
+            "|35,000 yuan",
+        ),
+    ],
+)
+def test_the_cases(name, expected):
+    lines = (ROOT / "tests/cases" / name).read_text("utf-8").split()
+    assert list(map(english, lines)) == [[x] for x in expected.split("|")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("１２３个", "123"),
+        ("1万2", "12,000"),
+        ("1亿2000万", "120 million"),
+        ("三点五亿", "350 million"),
+        ("1.2万亿美元", "1.2 trillion dollars"),
+        ("123456789元", "123,456,789 yuan"),
+        ("30多万人", "more than 300,000"),
+        ("3到5万元", "30,000 to 50,000 yuan"),
+        ("三块五", "3.5 yuan"),
+        ("一千零一夜", "1,001"),
+        ("百分之三十", "30%"),
+        ("八五折", "15% off"),
+        ("8.8折", "12% off"),
+        ("二〇二五年三月", "March 2025"),
+        ("晚上十二点半", "12:30 a.m."),
+        ("下午14:30", "2:30 p.m."),
+        ("九点一刻", "9:15"),
+        ("八点见", "8 o'clock"),
+        ("造成10点伤害", "10"),
+        ("切3块蛋糕", "3"),
+        ("138-0013-8000", "138-0013-8000"),
+        ("房间是零七一", "071"),
+        ("第23名", "23rd"),
+        ("气温是-5度", "-5"),
+        ("三个人", "three"),
+    ],
+)
+def test_a_quantity(text, expected):
+    assert english(text) == [expected]
+
+
+@pytest.mark.parametrize(
+    "text",
+    "千万别去 万一下雨 十分感谢 一起走 一五一十 乱七八糟 快一点 有一点累 十几个 三四十岁 几十万 "
+    "星期三见 一块儿去 这两点很重要 第二天 一模一样 十字路口 零食 三心二意".split(),
+)
+def test_what_only_looks_like_a_number(text):
+    assert english(text) == []
+
+
+@given(st.integers(11, 10**12), st.booleans())
+def test_any_whole_number_keeps_its_value(number, spelt):
+    text = f"共{cn2an.an2cn(number) if spelt else number}元"
+    (quantity,) = find_quantities(text)
+    assert [x.value for x in read_numbers(quantity.english)] == [number]
+    assert not verify(text, quantity.english) and verify(text, f"{number + 1} yuan")
+
+
+@given(st.text("0159.,:-/%¥ 零一两十百万亿点分半月日年折第块元多之到下午", max_size=14))
+def test_our_own_english_always_verifies(text):
+    quantities = find_quantities(text)
+    assert all(0 <= x.start < x.end <= len(text) for x in quantities)
+    lost = verify(text, " ; ".join(x.english for x in quantities))
+    assert not [loss for loss in lost if loss.kind == "number"]
+
+
+def test_a_very_long_number_is_copied():
+    assert english("7" * 5000 + "个") == ["7" * 5000]
