@@ -10,7 +10,7 @@ from pronoun_mt.translation.cutting import Mark, Piece
 from pronoun_mt.translation.shields.protected import Protected
 from pronoun_mt.translation.shields.stand_ins import HIDDEN
 
-_ASCII = {
+_ASCII: dict[int, int | str] = {
     **str.maketrans("。，、！？；：（）“”「」『』《》【】～", '.,,!?;:()""""\'\'""[]~'),
     **{ord("…"): "...", ord("\u3000"): " "},
 }

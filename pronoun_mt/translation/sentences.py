@@ -79,7 +79,9 @@ class BySentence:
                 misplaced += left_out
             english = join(done) if limit else _untouched(done)
             lost = losses(line.segment.text, line.protected, english)
-            attempts.append(_Attempt(english, misplaced, len(misplaced) + 2 * len(lost)))
+            # A program breaks without its placeholder, so one out of place is the lesser fault.
+            faults = len(misplaced) + sum(2 if x.kind == "placeholder" else 1 for x in lost)
+            attempts.append(_Attempt(english, misplaced, faults))
         return attempts
 
     def _translate(

@@ -94,9 +94,9 @@ def _read_run(run: list[re.Match[str]]) -> Iterator[Mention]:
         elif word in _WORDS:
             group += _WORDS[word]
         elif _SCALES[word] < 1000:
-            group = (group or 1) * _SCALES[word]
+            group = (group or Decimal(1)) * _SCALES[word]
         else:
-            total, group = total + (group or 1) * _SCALES[word], Decimal(0)
+            total, group = total + (group or Decimal(1)) * _SCALES[word], Decimal(0)
     start, end, value = run[0].start(), run[-1].end(), total + group
     if run[0].string[max(start - 7, 0) : start].lower() == "half a ":
         start, value = start - 7, value / 2
@@ -104,5 +104,5 @@ def _read_run(run: list[re.Match[str]]) -> Iterator[Mention]:
     if half := _AND_A_HALF.match(run[0].string, end):
         scale = _SCALES.get((half[1] or "").lower(), 1)
         yield Mention(start, half.end(), (value + Decimal("0.5")) * scale, implied=True)
-    if scale := _SHORT_SCALES.get((run[0]["ending"] or "").lower()):
-        yield Mention(start, end, value * scale, implied=True)  # 5m may be metres or millions
+    if short := _SHORT_SCALES.get((run[0]["ending"] or "").lower()):
+        yield Mention(start, end, value * short, implied=True)  # 5m may be metres or millions

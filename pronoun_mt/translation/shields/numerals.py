@@ -44,7 +44,7 @@ def _arabic_value(numeral: str) -> Decimal:
 
 
 def _spelt_value(numeral: str) -> Decimal | None:
-    import cn2an
+    import cn2an  # type: ignore[import-untyped]
 
     try:
         return Decimal(str(cn2an.cn2an(numeral.replace("〇", "零"), "normal")))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 _OPENERS, _CLOSERS = "“「", "”」"
 _MARK = re.compile(rf'[{_OPENERS}{_CLOSERS}]|(?<![0-9])"|"(?=[\u4e00-\u9fff0-9])')
 _QUOTED_WORDS = re.compile(r'[“「"][^“”「」"，。？！…,?!—]{1,12}[”」"]')
-_AFTER_SPEECH = re.compile(r"\W|$|\w{1,4}[说說问問道]\b")
+_AFTER_SPEECH = re.compile(r"\W|$|\w{0,4}[说說问問道]\b")
 _SINGLE_PAIR = re.compile(r"(?<![A-Za-z])['‘].+['’](?![A-Za-z])")
 
 
