@@ -78,6 +78,15 @@ class Recoverer:
                     yield own, drop.start(), candidates, window
 
 
+class Everywhere(Recoverer):
+    """It backs 我 before every character, and a little more at the start of a line."""
+
+    def _slots(self, chunk):
+        for number, line in enumerate(chunk.lines):
+            for offset in range(len(line.text) + 1):
+                yield number, offset, {"我": 0.05 if offset else 0.1}, {number: line.text}
+
+
 class Translator(TranslatorSpec):
     """Word for word. It keeps the requests that it gets in this process."""
 
@@ -104,7 +113,7 @@ def english(chinese):
 
 
 def register():
-    recoverers.KINDS.insert(0, lambda option: Recoverer() if option == "scripted" else None)
+    recoverers.KINDS.insert(0, {"scripted": Recoverer(), "scripted-everywhere": Everywhere()}.get)
     translators.KINDS.insert(0, lambda option, _: Translator() if option == "scripted" else None)
 
 

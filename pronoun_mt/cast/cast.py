@@ -56,6 +56,11 @@ class Cast:
             if not has_chinese(entry.name) or _stands_as_name(text, *match.span(), entry):
                 yield Found(*match.span(), entry)
 
+    def person_called(self, name: str) -> str:
+        """One name that all of a person's aliases share."""
+        entry = self.by_name.get(name)
+        return min([entry.name, *entry.aliases]) if entry else name
+
     def entries_in(self, segments: Iterable[Segment]) -> list[Entry]:
         """Those that these lines name, or that speak them."""
         texts = (text for line in segments for text in (line.speaker or "", line.text))

@@ -58,14 +58,18 @@ _CANDIDATE = re.compile(
 )
 # Ordinary words that jieba tags as names.
 _NOT_NAMES = frozenset(
-    "王子 王冠 孙子 李子 杨柳 杨梅 杨桃 杨树 胡子 胡琴 朱红 丁香 丁香花 唐山 岳阳 沈阳 卓然 萧然 殷勤 "
-    "刘海 童子军 金元宝 白花花 白富美 黄梅天 蓝月亮 苏丹红 黄桃".split()
+    "王子 王冠 孙子 李子 杨柳 杨梅 杨桃 杨树 胡子 胡琴 朱红 丁香 丁香花 唐山 岳阳 沈阳 "
+    "卓然 萧然 殷勤 刘海 童子军 金元宝 白花花 白富美 黄梅天 蓝月亮 苏丹红 黄桃".split()
 )
-# Names made of these alone are foreign, as 罗伊 is Roy, and pinyin would be wrong for them.
-_FOREIGN = re.compile(
-    "[阿罗霍康伍雷戴韦彭夏崔潘安杜卢唐莫苏柯马贾乔温梅齐施史胡丁谢詹卓朱路穆肖邦林]"
-    "[克德伊妮莉娜茜维瑞泽伦伯博奇利安兰亚莎丽希达诺金福立薇香依朗丹翰邦宁]+"
+# Characters that are used for their sound, in foreign names.
+_SOUNDS = frozenset(
+    "阿埃艾爱安昂奥巴拜邦保鲍贝本比彼宾波伯博布查达戴丹道德登迪蒂丁东顿多朵恩尔法菲芬弗夫福佛盖甘戈格哥古"
+    "哈汉翰赫亨华霍基吉加贾杰金卡凯坎康柯科克肯库拉莱兰朗劳勒雷蕾里利丽莉琳林隆卢鲁露路伦罗洛玛马迈麦曼梅"
+    "蒙米摩莫默姆穆纳娜奈南内尼妮纽诺欧帕潘佩彭蓬皮普奇琪齐乔切琼丘秋瑞萨塞桑瑟森莎沙史斯丝苏索塔泰坦汤唐"
+    "特提图托瓦威韦维薇温沃乌伍西希茜夏肖谢辛休逊雅亚耶伊依因尤约泽扎詹珍朱兹佐黛杜崔施胡卓强钱"
 )
+_FEMININE = re.compile("[芳娜丽娟霞玲梅萍燕婷雪妍茜莎倩婉娴瑶蓉薇婕媛莉淑芬娥莲姬妮蕾芷惠慧妹晴]$")
+_MASCULINE = re.compile("[伟强磊军勇刚涛鹏斌彪虎峰锋雄坤柱]$")
 # A surname and one of these is a family, a state or an army, or else the start of a longer name.
 _UNFINISHED = "小少之子家国"
 _AFTER_A_NAME = "的了是在和与也就都又还说道问把被给不没要会能有来去啊呀呢吗吧"
@@ -92,7 +96,7 @@ def find_names(text: str) -> Iterator[Name]:
     position = 0
     for match in matches:
         end = _end(match, tags) if match.start() >= position and match.start() in tags else None
-        if end and not _FOREIGN.fullmatch(text, match.start(), end):
+        if end and not is_foreign(text[match.start() : end]):
             yield Name(match.start(), end, _TITLES[match["title"]][0] if match["title"] else None)
             position = end
 
@@ -139,6 +143,16 @@ def _is_modifier(text: str, start: int, end: int) -> bool:
     return text[end : end + 1] in ("的", "地") or text[start - 1 : start] in tuple("这那每哪")
 
 
+def is_foreign(name: str) -> bool:
+    """Is it spelt for its sound, as 罗伊 is Roy?"""
+    return _SOUNDS.issuperset(name.replace("·", ""))
+
+
+def usual_gender(name: str) -> str | None:
+    """For a name whose last character is nearly always a woman's, or a man's."""
+    return SHE if _FEMININE.search(name) else HE if _MASCULINE.search(name) else None
+
+
 def pinyin_of(name: str) -> str:
     """林小雨 is Lin Xiaoyu, 小王 is Xiao Wang, and 黄先生 is Mr. Huang."""
     from pypinyin import lazy_pinyin
@@ -146,7 +160,9 @@ def pinyin_of(name: str) -> str:
     name = simplify(name)
     title = next((title for title in _TITLES if name.endswith(title) and name != title), "")
     name = name.removesuffix(title)
-    first = re.match(rf"{_SURNAME}|[小老阿]", name)
+    # A name of three characters has a surname, even if it is a rare one.
+    first = re.match(rf"{_DOUBLE_SURNAMES}|(?:{_SURNAME}|[小老阿])(?=.{{0,2}}$)|.(?=..$)", name)
+    first = None if is_foreign(name) else first
     parts = [first[0], name[first.end() :]] if first else re.split("[·•・]", name)
     words = [_TITLES[title][1]] if title else []
     for part in filter(None, parts):

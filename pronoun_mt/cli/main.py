@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from pronoun_mt.cli.cast import cast
 from pronoun_mt.cli.explain import explain
 from pronoun_mt.cli.export import export
 from pronoun_mt.cli.label_it import label_it
@@ -42,6 +43,7 @@ class _Commands(click.Group):
         recover,
         translate,
         explain,
+        cast,
         predict,
         label_it,
         postedit,

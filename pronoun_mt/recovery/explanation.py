@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pronoun_mt.recovery.corrections import original_offsets, written_in
 from pronoun_mt.recovery.decoding import describe_slot
 from pronoun_mt.recovery.protocol import Attended
 from pronoun_mt.recovery.recoverer import Recoverer
@@ -28,7 +29,11 @@ def explain(recoverer: Recoverer, lines: Sequence[Segment]) -> list[Explanation]
     chosen: dict[tuple[int, int], str | None] = {}
     for line, result in enumerate(recoverer.decide(chunk, slots)):
         chosen |= {(line, gap.offset): None for gap in result.undecided}
-        chosen |= {(line, pronoun.offset): pronoun.pronoun for pronoun in result.pronouns}
+        chosen |= {
+            (line, pronoun.offset): pronoun.pronoun
+            for pronoun in result.pronouns
+            if pronoun.origin != "reviewer"
+        }
 
     places = list(zip(slots.lines.tolist(), slots.offsets.tolist(), strict=True))
     wanted = (row for row, place in enumerate(places) if place in chosen)
@@ -38,9 +43,23 @@ def explain(recoverer: Recoverer, lines: Sequence[Segment]) -> list[Explanation]
         for _, twins in itertools.groupby(wanted, places.__getitem__)
     ]
     explanations = []
-    for row, window in zip(rows, recoverer.backend.attention(chunk, rows), strict=True):
+    windows = recoverer.backend.attention(written_in(chunk), rows)
+    for row, window in zip(rows, windows, strict=True):
         line, offset = places[row]
         labels = recoverer.labels_for(chunk, line)
         slot = describe_slot(offset, slots.probabilities[row].tolist(), labels)
-        explanations.append(Explanation(line, slot, chosen[line, offset], window))
+        explanations.append(
+            Explanation(
+                line, slot, chosen[line, offset], [_moved_back(x, lines[x.line]) for x in window]
+            )
+        )
     return explanations
+
+
+def _moved_back(row: Attended, line: Segment) -> Attended:
+    """The backend read the line with its corrections written in."""
+    if not line.pronouns:
+        return row
+    offsets = original_offsets(line)
+    words = [(offsets[start], offsets[end], share) for start, end, share in row.words]
+    return row._replace(span=(offsets[row.span[0]], offsets[row.span[1]]), words=words)

@@ -18,6 +18,7 @@ class Slots(NamedTuple):
     offsets: NDArray[np.int64]  # [slots], into that line's `text`
     clauses: NDArray[np.int64]  # [slots], a number from 0 that the slots of one clause share
     probabilities: NDArray[np.float32]  # [slots, labels]
+    unshifted: NDArray[np.float32] | None = None  # the backend's own, once the cast has moved them
 
 
 class Thresholds(NamedTuple):

@@ -5,9 +5,14 @@ from pathlib import Path
 
 import numpy as np
 
+from pronoun_mt.cast import tracking
+from pronoun_mt.cast.cast import Cast
+from pronoun_mt.cast.reading import read_cast
 from pronoun_mt.errors import InputError
+from pronoun_mt.recovery.corrections import corrections_of, moved_back, written_in
 from pronoun_mt.recovery.decoding import best_candidates, describe_slot
 from pronoun_mt.recovery.protocol import RecoverySpec, Slots
+from pronoun_mt.recovery.shifting import shifted
 from pronoun_mt.recovery.specs import parse_recoverer
 from pronoun_mt.text.chunks import CHUNK_LINES, Chunk, cut_chunks
 from pronoun_mt.text.script import is_traditional, traditional_pronoun
@@ -24,12 +29,14 @@ class Recoverer:
         threshold: float | None = None,
         batch_size: int = CHUNK_LINES,
         for_translation: bool = False,
+        cast: Cast | None = None,
     ) -> None:
         if threshold is not None and not 0 < threshold <= 1:
             raise InputError(f"the threshold must be above 0 and at most 1, not {threshold}")
         if batch_size < 1:
             raise InputError(f"the batch size must be at least 1, not {batch_size}")
-        self.backend, self.context = spec.load(device), spec.context
+        self.backend, self.cast = spec.load(device), cast or Cast()
+        self.context = spec.context.widened(tracking.CONTEXT)
         usual = self.backend.thresholds
         self.threshold = threshold or (usual.translation if for_translation else usual.recovery)
         self._abstains = threshold is None and usual.calibrated
@@ -44,6 +51,7 @@ class Recoverer:
         threshold: float | None = None,
         batch_size: int = CHUNK_LINES,
         for_translation: bool = False,
+        cast: str | Path | None = None,
     ) -> "Recoverer":
         """Load a recovery model.
 
@@ -55,8 +63,10 @@ class Recoverer:
             batch_size: How many lines are read at a time. It doesn't change the results.
             for_translation: Use the model's stricter threshold, as a translator follows a wrong
                 pronoun and often guesses a missing one.
+            cast: A file of names and genders.
         """
-        return cls(parse_recoverer(model), device, threshold, batch_size, for_translation)
+        people = read_cast(Path(cast)) if cast else None
+        return cls(parse_recoverer(model), device, threshold, batch_size, for_translation, people)
 
     def recover(
         self, lines: Iterable[str | Segment], speakers: Iterable[str | None] | None = None
@@ -64,7 +74,8 @@ class Recoverer:
         """Give one result for each line.
 
         Args:
-            lines: The utterances, in order. A blank or `[doc]` line ends a document.
+            lines: The utterances, in order. A blank or `[doc]` line ends a document. A
+                `Segment` keeps its pronouns that have no probability, which count as corrections.
             speakers: One name, or None, for each line.
         """
         return list(self.stream(as_segments(lines, speakers)))
@@ -76,7 +87,10 @@ class Recoverer:
 
     def score(self, chunk: Chunk) -> Slots:
         """The first half of the work on a chunk. This and `decide` are internal to pronoun-mt."""
-        return self.backend.score(chunk)
+        written = written_in(chunk)
+        slots = self.backend.score(written)
+        slots = shifted(slots, written, self.cast, self.backend.labels)
+        return moved_back(slots, chunk)
 
     def decide(self, chunk: Chunk, slots: Slots) -> list[Segment]:
         """The chunk's lines, with the pronouns that are likely enough, and the undecided slots."""
@@ -86,7 +100,7 @@ class Recoverer:
             inserted &= ~best.is_undecided
         undecided = best.is_missing & ~inserted & (best.probabilities > 0)
 
-        pronouns: list[list[Pronoun]] = [[] for _ in chunk.lines]
+        pronouns: list[list[Pronoun]] = list(map(corrections_of, chunk.lines))
         gaps: list[list[Gap]] = [[] for _ in chunk.lines]
         names: dict[int, Sequence[str]] = {}
         for slot in np.flatnonzero(inserted | undecided):
@@ -96,8 +110,11 @@ class Recoverer:
             if line not in names:
                 names[line] = self.labels_for(chunk, line)
             if inserted[slot]:
-                word = names[line][best.labels[slot]]
-                pronouns[line].append(Pronoun(offset, word, float(best.probabilities[slot])))
+                label, probability = best.labels[slot], float(best.probabilities[slot])
+                by_cast = not self._stands_unshifted(slots, slot, label)
+                pronouns[line].append(
+                    Pronoun(offset, names[line][label], probability, by_cast=by_cast)
+                )
             else:
                 probabilities = slots.probabilities[slot].tolist()
                 gaps[line].append(describe_slot(offset, probabilities, names[line]))
@@ -105,6 +122,10 @@ class Recoverer:
             Segment(line.text, tuple(found), line.speaker, tuple(open_slots))
             for line, found, open_slots in zip(chunk.lines, pronouns, gaps, strict=True)
         ]
+
+    def _stands_unshifted(self, slots: Slots, slot: int, label: int) -> bool:
+        own = (slots.probabilities if slots.unshifted is None else slots.unshifted)[slot]
+        return bool(own[label] >= max(self.threshold, own[1:].max()))
 
     def labels_for(self, chunk: Chunk, line: int) -> Sequence[str]:
         """The backend's labels, in the script of one of the chunk's lines."""

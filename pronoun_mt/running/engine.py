@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pronoun_mt.cast import tracking
 from pronoun_mt.cast.cast import Cast
-from pronoun_mt.cast.referents import CAST_CONTEXT, referents, with_cast_gender
 from pronoun_mt.recovery.protocol import RecoverySpec
 from pronoun_mt.recovery.recoverer import Recoverer
 from pronoun_mt.text.chunks import CHUNK_LINES, Chunk, Context, cut_chunks
 from pronoun_mt.text.segment import Segment
-from pronoun_mt.translation.gender import with_gender
 from pronoun_mt.translation.protocol import TranslatorSpec
 from pronoun_mt.translation.requests import translate_chunk
 
@@ -29,7 +28,7 @@ class Models:
 
     @property
     def context(self) -> Context:
-        context = CAST_CONTEXT if self.cast.entries else Context()
+        context = tracking.CONTEXT if self.recoverer else Context()
         for spec in (self.recoverer, self.translator):
             context = context.widened(spec.context) if spec else context
         return context
@@ -64,27 +63,27 @@ class Engine:
         if models.recoverer:
             translates = bool(models.translator) or models.for_translation
             self._recoverer = Recoverer(
-                models.recoverer, models.device, models.threshold, for_translation=translates
+                models.recoverer,
+                models.device,
+                models.threshold,
+                for_translation=translates,
+                cast=models.cast,
             )
             preferred = self._translator and self._translator.recovery_threshold
             if preferred and models.threshold is None:
                 self._recoverer.threshold = preferred
 
     def run(self, chunk: Chunk) -> list[Result]:
-        """Cast, recover, translate, and check the English against the cast."""
-        cast, lines = self.models.cast, chunk.lines
-        genders = referents(cast, chunk)
+        """Recover with the cast, and then translate and check what came back."""
         if self._recoverer:
-            recovered = self._recoverer.decide(chunk, self._recoverer.score(chunk))
-            lines = list(map(with_cast_gender, recovered, genders))
+            slots = self._recoverer.score(chunk)
+            chunk = chunk._replace(lines=self._recoverer.decide(chunk, slots))
         if not self._translator:
-            return [Result(line) for line in lines]
-        replies = translate_chunk(chunk._replace(lines=lines), self._translator, self._wanted, cast)
+            return [Result(line) for line in chunk.lines]
+        replies = translate_chunk(chunk, self._translator, self._wanted, self.models.cast)
         return [
-            Result(
-                line, with_gender(text, gender) if gender and text != line.text else text, warnings
-            )
-            for line, (text, warnings), gender in zip(lines, replies, genders, strict=True)
+            Result(line, reply.english, reply.warnings)
+            for line, reply in zip(chunk.lines, replies, strict=True)
         ]
 
     def run_all(self, chunks: Iterable[Chunk]) -> Iterator[list[Result]]:
