@@ -39,7 +39,7 @@ def main() -> None:
         outputs = [data.pairs(recoverer.decide(chunk, x)) for x in (slots, unshifted)]
         cells: list[object] = []
         for only_third in (False, True):
-            tracked, plain = ([counts(*pair, only_third) for pair in pairs] for pairs in outputs)
+            tracked, plain = ([counts(x, y, only_third) for x, y in pairs] for pairs in outputs)
             result = compare(tracked, plain, lambda total: precision_recall_f1(total[None])[0, 2])
             cells += [f"{result.baseline:.1f}", result.difference]
         print(row(data.name, *cells))

@@ -33,7 +33,7 @@ _GIVEN = (
     "琼勤贞璐娅琦枫芸菲寒伊亚宜姬舒荔枝毅峰保东力永世广志义兴良海山仁波贵福生元全国胜学祥武新利清彬富"
     "顺信昌康星光天达安岩茂坚彪博诚敬震振壮群豪心邦承乐绍松善厚庆民友裕河哲江亮政谦亨奇之翰朗伯宏鸣朋"
     "梁栋维启克伦翔泽晨辰士家致树炎德泰盛雄琛钧冠策腾楠榕风航弘晴惜若依柔沐墨逸尘萧潇靖锋阳昊睿皓铭鑫"
-    "诺语彤萌悠妮蕾蔚煜霖宸熙昕曦灵芷兮烟霜宝玄远恒坤川北南立正少金银晖晗瑜璇筱紫碧香花叶杏桃柳虎"
+    "诺语彤萌悠妮蕾蔚煜霖宸熙昕曦灵芷兮烟霜宝玄远恒坤川北南立正少金银晖晗瑜璇筱紫碧香花叶杏桃柳虎言深"
 )
 _TITLES = {
     "先生": (HE, "Mr."),
@@ -118,8 +118,9 @@ def _end(match: re.Match[str], tags: dict[int, tuple[int, str]]) -> int | None:
         return end if is_name else None
 
     given_start, end = match.span("given")
-    # In 李娜明天, the second character belongs to the next word.
-    if end - given_start == 2 and end not in tags and end < len(text):
+    # In 李娜明天 and 陈静花了, the second character belongs to the next word.
+    is_verb = text[end - 1] in "花飞生立学" and text[end : end + 1] in ("了", "着", "过")
+    if end - given_start == 2 and (is_verb or (end not in tags and end < len(text))):
         end -= 1
     if end - given_start == 1 and match["given"][0] in _UNFINISHED:
         is_lone = end in tags and tags[end][0] == end + 1 and has_chinese(text[end])
@@ -133,7 +134,8 @@ def _end(match: re.Match[str], tags: dict[int, tuple[int, str]]) -> int | None:
         return end if tag in ("nr", "nrfg") and (is_plain or is_long) else None
     next_end, next_tag = tags[given_start]
     if next_end > end:  # the given name starts a longer word: 叶|凡是, but also 王|天下
-        return end if next_tag in ("d", "a") and not _is_modifier(text, start, next_end) else None
+        is_chance = next_tag in ("d", "a") or text[end:next_end] in ("说", "道", "问")
+        return end if is_chance and not _is_modifier(text, start, next_end) else None
     is_ordinary = next_end - given_start == 2 and next_tag[:2] not in ("nr", "nz") and not is_plain
     return None if is_ordinary and next_tag != "t" else end
 

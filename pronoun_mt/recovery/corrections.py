@@ -33,7 +33,8 @@ def written_in(chunk: Chunk) -> Chunk:
 
 def original_offsets(line: Segment) -> list[int]:
     """For each offset in the line as `written_in` gives it, the one in its own text."""
-    offsets, position = [], 0
+    offsets: list[int] = []
+    position = 0
     for pronoun in corrections_of(line):
         length = 0 if pronoun.pronoun in ABSTRACT else len(pronoun.pronoun)
         offsets += itertools.chain(range(position, pronoun.offset), [pronoun.offset] * length)

@@ -103,7 +103,7 @@ class Recoverer:
         pronouns: list[list[Pronoun]] = list(map(corrections_of, chunk.lines))
         gaps: list[list[Gap]] = [[] for _ in chunk.lines]
         names: dict[int, Sequence[str]] = {}
-        for slot in np.flatnonzero(inserted | undecided):
+        for slot in np.flatnonzero(inserted | undecided).tolist():
             line, offset = int(slots.lines[slot]), int(slots.offsets[slot])
             if not has_chinese(chunk.lines[line].text):
                 continue

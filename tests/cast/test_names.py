@@ -35,6 +35,7 @@ def test_a_cast_name_matches_only_as_a_name(text, expected):
         ("我昨天見到了林小雨。", ["Lin Xiaoyu"]),
         ("叶凡是青云宗的弟子", ["Ye Fan"]),
         ("李娜明天来", ["Li Na"]),
+        ("陈静花了35元，顾言说", ["Chen Jing", "Gu Yan"]),
         ("欧阳锋看着曾国安", ["Ouyang Feng", "Zeng Guo'an"]),
         ("吕小布说老张和黄先生都在", ["Lü Xiaobu", "Lao Zhang", "Mr. Huang"]),
         ("罗伊和戴维在陈家", []),

@@ -1,4 +1,4 @@
-"""Who is meant. The scripted recoverer says 我 or nothing, so each third person is the cast's work."""
+"""Who is meant. The scripted recoverer says 我, so each third person is the tracker's work."""
 
 import re
 

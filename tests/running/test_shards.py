@@ -69,7 +69,7 @@ def test_a_shard_is_finished_until_something_that_it_depends_on_changes(tmp_path
         shards = plan_shards(job, tmp_path / "in", tmp_path / "out")
         return [index for index in range(4) if shards.is_finished(index)]
 
-    cut(tmp_path / "in", LINES, [6, 12, 18])
+    cut(tmp_path / "in", LINES * 20, [100, 200, 300])
     finish(tmp_path)
     assert finished() == finished(device="cpu") == [0, 1, 2, 3]
     assert finished(threshold=0.5) == finished(recoverer=scripted.Recoverer("2")) == []
