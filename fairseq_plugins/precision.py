@@ -7,12 +7,7 @@ import torch
 from fairseq.tasks import FairseqTask
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-
-def has_fast_bf16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    # Without these instructions bf16 is emulated, and slower than fp32.
-    return bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
+from pronoun_mt.recovery.networks.arithmetic import has_fast_bf16
 
 
 class MixedPrecisionTask(FairseqTask):

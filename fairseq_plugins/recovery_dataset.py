@@ -10,15 +10,42 @@ from fairseq.data import FairseqDataset
 
 from pronoun_mt.bundles.ragged import Ragged
 from pronoun_mt.recovery.labels.deletion import Deletion
+from pronoun_mt.recovery.labels.soft import FIRST_SOFT, soft_label_table
 from pronoun_mt.recovery.networks.passages import PASSAGE_LENGTH, Passage, collate
+from pronoun_mt.recovery.networks.vocabulary import UNLABELLED
 from pronoun_mt.recovery.networks.word_spec import AFTER, BEFORE
 
 
-class PassageDataset(FairseqDataset):
+class SizedDataset(FairseqDataset):
+    """Its batches hold items of about one size, and its items may change with the epoch."""
+
+    sizes: np.ndarray
+    epoch = 1
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
+
+    def num_tokens(self, index: int) -> int:
+        return int(self.sizes[index])
+
+    size = num_tokens
+
+    def num_tokens_vec(self, indices: np.ndarray) -> np.ndarray:
+        return np.asarray(self.sizes[indices])
+
+    def ordered_indices(self) -> np.ndarray:
+        shuffled = np.random.permutation(len(self))
+        return shuffled[np.argsort(self.sizes[shuffled], kind="stable")]
+
+
+class PassageDataset(SizedDataset):
     def __init__(
         self, columns: dict[str, Ragged], hide_speakers: bool, deletion: Deletion | None = None
     ) -> None:
-        self.deletion, self.epoch = deletion, 1
+        self.deletion, self.soft_labels = deletion, soft_label_table(columns)
         self.words, self.labels = columns["words"], columns["labels"]
         self.lengths = self.words.lengths
         # "speakers" has a row for each document, and a value for each utterance.
@@ -38,9 +65,6 @@ class PassageDataset(FairseqDataset):
         self.sizes = self.words.starts[self.bounds[:, 3]] - self.words.starts[self.bounds[:, 0]]
         self.hide_speakers = hide_speakers
 
-    def __len__(self) -> int:
-        return len(self.bounds)
-
     def __getitem__(self, index: int) -> tuple[Passage, np.ndarray]:
         start, first, last, end = self.bounds[index]
         # Users often have no speakers, so the model must also learn such text without them.
@@ -59,29 +83,18 @@ class PassageDataset(FairseqDataset):
         context = passage.lengths[: passage.first].sum()
         return passage, labels[context : context + passage.slot_count]
 
-    def set_epoch(self, epoch: int) -> None:
-        self.epoch = epoch
-
     def collater(self, samples: Sequence[tuple[Passage, np.ndarray]]) -> dict[str, Any]:
         if not samples:
             return {}
         passages, labels = zip(*samples, strict=True)
         target = torch.from_numpy(np.concatenate(labels)).long()
+        soft_slots = torch.nonzero(target >= FIRST_SOFT)[:, 0]
+        soft_target = self.soft_labels[target[soft_slots].numpy() - FIRST_SOFT]
         return {
             "net_input": collate(passages)._asdict(),
-            "target": target,
+            "target": target.index_fill(0, soft_slots, UNLABELLED),
+            "soft_slots": soft_slots,
+            "soft_target": torch.from_numpy(soft_target),
             "ntokens": len(target),
             "nsentences": sum(int(passage.last - passage.first) for passage in passages),
         }
-
-    def num_tokens(self, index: int) -> int:
-        return int(self.sizes[index])
-
-    size = num_tokens
-
-    def num_tokens_vec(self, indices: np.ndarray) -> np.ndarray:
-        return np.asarray(self.sizes[indices])
-
-    def ordered_indices(self) -> np.ndarray:
-        shuffled = np.random.permutation(len(self))
-        return shuffled[np.argsort(self.sizes[shuffled], kind="stable")]

@@ -1,4 +1,4 @@
-"""The recovery architectures: ours, the paper's NDPR, and its two baselines."""
+"""The recovery architectures: our two, the paper's NDPR, and its two baselines."""
 
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -11,6 +11,15 @@ from torch import Tensor
 from pronoun_mt.recovery.networks.architectures import ARCHITECTURES, build_network
 from pronoun_mt.recovery.networks.baselines import MEPRSettings, NRMSettings
 from pronoun_mt.recovery.networks.dialogue import DialogueSettings
+from pronoun_mt.recovery.networks.encoder.base import checksum_of, load_base
+from pronoun_mt.recovery.networks.encoder.network import (
+    ENCODER_LABELS,
+    EncoderNetwork,
+    EncoderSettings,
+    Scores,
+)
+from pronoun_mt.recovery.networks.encoder.spec import ARCHITECTURE, given_base_folder
+from pronoun_mt.recovery.networks.encoder.windows import WindowBatch
 from pronoun_mt.recovery.networks.ndpr import ATTENTIONS, NDPRSettings
 from pronoun_mt.recovery.networks.network import Network
 from pronoun_mt.recovery.networks.passages import Batch
@@ -26,6 +35,8 @@ _HELP = {
     "attention_layers": "layers of attention over the window",
     "pronoun_deletion": "the share of written pronouns that training takes out",
     "pause_deletion": "the share of pauses that training takes out",
+    "adapted_layers": "how many of the top layers get adapters",
+    "adapter_rank": "the rank of each adapter",
     "feature_count": "the size of the hashed feature table",
 }
 
@@ -74,26 +85,39 @@ class MEPRConfig(FairseqDataclass):
     feature_count: int = _option(MEPRSettings, "feature_count")
 
 
+@dataclass
+class EncoderConfig(FairseqDataclass):
+    encoder: str = field(
+        default=EncoderSettings.base, metadata={"help": "a BERT model on the hub, or its folder"}
+    )
+    adapted_layers: int = _option(EncoderSettings, "adapted_layers")
+    adapter_rank: int = _option(EncoderSettings, "adapter_rank")
+    classifier_size: int = _option(EncoderSettings, "classifier_size")
+    pronoun_deletion: float = _option(EncoderSettings, "pronoun_deletion")
+
+
 class _RecoveryModel(BaseFairseqModel):
     architecture: ClassVar[str]
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network | EncoderNetwork) -> None:
         super().__init__()
         self.network = network
 
     @classmethod
     def build_model(cls, cfg: Any, task: Any) -> "_RecoveryModel":
         """A bundle that is being fine-tuned keeps its own architecture and sizes."""
-        architecture = task.base.architecture if task.base else cls.architecture
+        architecture = task.base_architecture or cls.architecture
         network = task.base.network if task.base else cls._new_network(cfg, task.state)
         task.state.merge_state_dict(
             {"architecture": architecture, "network": asdict(network.settings)}
         )
+        if isinstance(network, EncoderNetwork):
+            task.state.merge_state_dict({"vocabulary": [], "labels": list(ENCODER_LABELS)})
         task.network = network
         return cls(network)
 
     @classmethod
-    def _new_network(cls, cfg: Any, state: Any) -> Network:
+    def _new_network(cls, cfg: Any, state: Any) -> Network | EncoderNetwork:
         names = (option.name for option in fields(ARCHITECTURES[cls.architecture][1]))
         sizes = {"vocabulary_size": len(state.vocabulary), "label_count": len(state.labels)}
         network = build_network(
@@ -105,14 +129,32 @@ class _RecoveryModel(BaseFairseqModel):
                 load_word_vectors(Path(vectors), state.vocabulary, table.weight)
         return network
 
-    def forward(self, **batch: Any) -> Tensor:
-        logits: Tensor = self.network(Batch(**batch))
-        return logits
+    def forward(self, **batch: Any) -> Tensor | Scores:
+        if not isinstance(self.network, EncoderNetwork):
+            logits: Tensor = self.network(Batch(**batch))
+            return logits
+        was_written = batch.pop("was_written")
+        if was_written.is_cpu:  # fairseq chooses the device only after it has built the model
+            self.network.quantise()
+        scores: Scores = self.network(WindowBatch(**batch), was_written)
+        return scores
 
 
 @register_model("dialogue_attention", dataclass=DialogueConfig)
 class DialogueModel(_RecoveryModel):
     architecture = "dialogue_attention"
+
+
+@register_model(ARCHITECTURE, dataclass=EncoderConfig)
+class PretrainedEncoderModel(_RecoveryModel):
+    architecture = ARCHITECTURE
+
+    @classmethod
+    def _new_network(cls, cfg: Any, state: Any) -> EncoderNetwork:
+        name = str(Path(cfg.encoder).resolve()) if Path(cfg.encoder).is_dir() else cfg.encoder
+        base = load_base(name, given_base_folder())
+        sizes = {x.name: getattr(cfg, x.name) for x in fields(EncoderSettings) if x.name in _HELP}
+        return EncoderNetwork(EncoderSettings(name, checksum_of(base), **sizes), base)
 
 
 @register_model("ndpr", dataclass=NDPRConfig)

@@ -74,7 +74,7 @@ def digest_of(model: str | Path) -> str:
 
 
 def open_folder(path: Path, kind: str) -> Folder:
-    manifest = _read_manifest(path)
+    manifest = read_manifest(path)
     if manifest["kind"] != kind:
         raise InputError(f'{path} is of kind "{manifest["kind"]}", and "{kind}" is needed here')
     if manifest["format_version"] > FORMAT_VERSION:
@@ -92,7 +92,7 @@ def open_folder(path: Path, kind: str) -> Folder:
     return Folder(path, manifest)
 
 
-def _read_manifest(path: Path) -> dict[str, Any]:
+def read_manifest(path: Path) -> dict[str, Any]:
     if not (path / MANIFEST).is_file():
         cause = f"it has no {MANIFEST}" if path.exists() else "it doesn't exist"
         raise InputError(f"{path} is not a model or prepared data: {cause}")
@@ -112,7 +112,7 @@ def check_replaceable(path: Path, kind: str) -> None:
     if not path.exists() or (path.is_dir() and not any(path.iterdir())):
         return
     if (path / MANIFEST).is_file():
-        manifest = _read_manifest(path)
+        manifest = read_manifest(path)
         ours = {MANIFEST, *manifest["files"]}
         if manifest["kind"] == kind and all(child.name in ours for child in path.iterdir()):
             return

@@ -40,6 +40,21 @@ def prepare() -> None:
     help="A file with its pronouns tagged, in any format that `recover` reads. May be repeated.",
 )
 @click.option(
+    "--unlabelled",
+    type=options.PATH,
+    multiple=True,
+    metavar="FILE",
+    help="Chinese whose written pronouns, and any tags, teach a pretrained encoder who is meant "
+    "but not where. May be repeated.",
+)
+@click.option(
+    "--soft-labelled",
+    type=options.PATH,
+    multiple=True,
+    metavar="FILE",
+    help="JSONL from a larger model, whose probabilities a small one learns. May be repeated.",
+)
+@click.option(
     "--valid",
     type=options.PATH,
     multiple=True,
@@ -53,19 +68,20 @@ def prepare() -> None:
 def recovery(
     parallel: tuple[tuple[Path, Path], ...],
     labelled: tuple[Path, ...],
+    unlabelled: tuple[Path, ...],
+    soft_labelled: tuple[Path, ...],
     valid: tuple[Path, ...],
     vocabulary_size: int,
     output: Path,
     **reading: Any,
 ) -> None:
     """Label dropped pronouns, for `train recovery`."""
-    if not parallel and not labelled:
-        raise click.UsageError("give --parallel, --labelled or both")
-    from pronoun_mt.recovery.labels.preparation import prepare_recovery
+    if not (parallel or labelled or soft_labelled):
+        raise click.UsageError("give --parallel, --labelled or --soft-labelled")
+    from pronoun_mt.recovery.labels.preparation import Sources, prepare_recovery
 
-    prepare_recovery(
-        parallel, labelled, valid, output, vocabulary_size, files.take_reading(reading)
-    )
+    sources = Sources(parallel, labelled, unlabelled, soft_labelled)
+    prepare_recovery(sources, valid, output, vocabulary_size, files.take_reading(reading))
 
 
 @prepare.command()

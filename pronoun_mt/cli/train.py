@@ -8,9 +8,10 @@ import click
 
 from pronoun_mt.bundles.folders import check_replaceable
 from pronoun_mt.cli import files, options
+from pronoun_mt.cli.base_model import base_model
 from pronoun_mt.cli.train_counted import it, lm
 from pronoun_mt.training.fairseq_train import Run, fairseq_train
-from pronoun_mt.training.presets import PREDICTION, RECOVERY, TRANSLATION, Preset
+from pronoun_mt.training.presets import PREDICTION, RECOVERY, TRANSLATION, Preset, recovery_preset
 
 _EPILOG = """The same command again resumes from the last checkpoint. Anything after -- goes to
 fairseq-train, and overrides the defaults."""
@@ -75,6 +76,7 @@ def _train_and_export(
 @click.option(
     "--finetune-from", metavar="BUNDLE", help="Start from this recovery model, such as zh-recovery."
 )
+@base_model
 @files.reading_options
 def recovery(
     finetune_from: str | None,
@@ -87,6 +89,7 @@ def recovery(
     """Train a recoverer on DATA, a folder from `prepare recovery`.
 
     With --finetune-from, DATA may also be one reviewed file, in any format that `recover` reads.
+    For a new model on a pretrained encoder, end with: -- --arch pretrained_encoder
     """
     reading = files.take_reading(settings)
     if finetune_from:
@@ -99,7 +102,8 @@ def recovery(
             "to train on one file, add --finetune-from zh-recovery, or run `prepare recovery`"
         )
     else:
-        _train_and_export(RECOVERY, data, output, licence, training_data, **settings)
+        preset = recovery_preset(settings["overrides"])
+        _train_and_export(preset, data, output, licence, training_data, **settings)
 
 
 @_fairseq_command(TRANSLATION)

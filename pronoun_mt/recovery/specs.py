@@ -4,11 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pronoun_mt.recovery.formats import DEFAULT_MODEL
+from pronoun_mt.recovery.networks.encoder.spec import parse_encoder_bundle
 from pronoun_mt.recovery.networks.word_spec import parse_word_bundle
 from pronoun_mt.recovery.protocol import RecoverySpec
 
 # Each returns None for an option that isn't of its kind. The first to accept it wins.
-KINDS: list[Callable[[str | Path], RecoverySpec | None]] = []
+KINDS: list[Callable[[str | Path], RecoverySpec | None]] = [parse_encoder_bundle]
 
 
 def parse_recoverer(option: str | Path | None) -> RecoverySpec:

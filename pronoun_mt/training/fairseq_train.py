@@ -5,8 +5,9 @@ import subprocess
 import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from pronoun_mt.bundles.folders import BUILT_IN, built_in_names, open_folder, read_manifest
 from pronoun_mt.devices import choose_gpu
 from pronoun_mt.errors import InputError, PronounMTError, require_extra
 from pronoun_mt.training.presets import RECOVERY, Preset
@@ -72,12 +73,14 @@ def fairseq_train(
 def _resuming_options(last: Path, preset: Preset, data: Path, base: Mapping[str, str]) -> list[str]:
     """Refuses another vocabulary, with which fairseq might go on, and learn nonsense."""
     from pronoun_mt.bundles.checkpoints import load_checkpoint
-    from pronoun_mt.bundles.folders import open_folder
 
-    files = open_folder(data, preset.data_kind).manifest["files"] | dict(base)
+    files = open_folder(data, preset.data_kind).manifest["files"]
     if last.exists():
         checkpoint = load_checkpoint(last)
         vocabularies = checkpoint.task_state.get("vocabulary_checksums", {})
+        if base and _began_from_built_in(checkpoint.task_options, base):
+            base = {name: vocabularies.get(name, "") for name in base}
+        files = files | dict(base)
         if (
             checkpoint.task != preset.task
             or not base.items() <= vocabularies.items() <= files.items()
@@ -96,3 +99,14 @@ def _resuming_options(last: Path, preset: Preset, data: Path, base: Mapping[str,
             )
             return ["--arch", state.get("architecture", "ndpr"), *sizes]
     return []
+
+
+def _began_from_built_in(task_options: Mapping[str, Any], base: Mapping[str, str]) -> bool:
+    """Is `base` the built-in model that a run began with, though a release has trained it on?
+
+    A built-in model keeps its vocabulary and its sizes, so the run's own weights still fit.
+    """
+    began = Path(task_options.get("finetune_from_bundle") or "")
+    if began.parent.name != BUILT_IN.name or began.name not in built_in_names():
+        return False
+    return bool(base.items() <= read_manifest(BUILT_IN / began.name)["files"].items())

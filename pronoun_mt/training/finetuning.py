@@ -8,10 +8,11 @@ from pronoun_mt.bundles.folders import Folder, open_folder, open_model
 from pronoun_mt.documents.files import Reading
 from pronoun_mt.errors import InputError, require_extra
 from pronoun_mt.recovery import formats
-from pronoun_mt.recovery.labels.preparation import prepare_recovery
+from pronoun_mt.recovery.labels.preparation import Sources, prepare_recovery
+from pronoun_mt.recovery.networks.encoder.spec import parse_encoder_bundle
 from pronoun_mt.training.export import export_checkpoint
 from pronoun_mt.training.fairseq_train import Run, fairseq_train
-from pronoun_mt.training.presets import FINETUNING, TRANSLATION_FINETUNING
+from pronoun_mt.training.presets import ENCODER_FINETUNING, FINETUNING, TRANSLATION_FINETUNING
 from pronoun_mt.translation import formats as translation
 from pronoun_mt.translation.weights import MODEL_FILE, read_network
 
@@ -32,7 +33,9 @@ def finetune_recovery(
     with tempfile.TemporaryDirectory() as scratch:
         options: Sequence[str] = ["--finetune-from-bundle", str(bundle.path.resolve())]
         if not data.is_dir():
-            prepare_recovery([], [data], [], Path(scratch, "data"), _ANY_SIZE, reading)
+            prepare_recovery(
+                Sources(labelled=[data]), [], Path(scratch, "data"), _ANY_SIZE, reading
+            )
             data = Path(scratch, "data")
             # With nothing held out, the last checkpoint is kept, and so is the bundle's threshold.
             # Upstream fairseq loads a validation set even so.
@@ -41,7 +44,8 @@ def finetune_recovery(
             checkpoints=run.checkpoints or Path(scratch, "checkpoints"),
             overrides=[*options, *run.overrides],
         )
-        best = fairseq_train(FINETUNING, data, run, bundle.checksums(formats.WEIGHTS))
+        preset = ENCODER_FINETUNING if parse_encoder_bundle(base) else FINETUNING
+        best = fairseq_train(preset, data, run, bundle.checksums(formats.WEIGHTS))
         _export(best, output, licence, training_data, bundle)
 
 

@@ -1,10 +1,12 @@
 """The options that `train` gives `fairseq-train`. The recipes start with the CPU presets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pronoun_mt.prediction import formats as prediction
 from pronoun_mt.recovery import formats as recovery
+from pronoun_mt.recovery.networks.encoder.spec import ARCHITECTURE
 from pronoun_mt.translation import formats as translation
 
 
@@ -23,10 +25,11 @@ class Preset:
     gpu: Size
 
 
-_RECOVERY = """
-    --arch dialogue_attention --criterion dropped_pronoun_cross_entropy
+_BEST_F_SCORE = """
+    --criterion dropped_pronoun_cross_entropy
     --best-checkpoint-metric f_score --maximize-best-checkpoint-metric
 """
+_RECOVERY = f"--arch dialogue_attention {_BEST_F_SCORE}"
 RECOVERY = Preset(
     recovery.MODEL_KIND,
     recovery.DATA_KIND,
@@ -44,6 +47,14 @@ RECOVERY = Preset(
 # The network's size is the bundle's. Small steps keep what it already knows.
 _NUDGE = Size(40, "--lr 5e-4 --max-tokens 1500")
 FINETUNING = Preset(RECOVERY.kind, RECOVERY.data_kind, RECOVERY.task, _RECOVERY, _NUDGE, _NUDGE)
+ENCODER = replace(
+    RECOVERY,
+    options=f"--arch {ARCHITECTURE} {_BEST_F_SCORE} --weight-decay 0.01",
+    cpu=Size(2300, "--lr 1e-3 --batch-size 4"),
+    gpu=Size(10_000, "--lr 1e-3 --batch-size 32"),
+)
+_ENCODER_NUDGE = Size(40, "--lr 3e-4 --batch-size 2")
+ENCODER_FINETUNING = replace(ENCODER, cpu=_ENCODER_NUDGE, gpu=_ENCODER_NUDGE)
 TRANSLATION = Preset(
     translation.MODEL_KIND,
     translation.DATA_KIND,
@@ -86,3 +97,9 @@ PREDICTION = Preset(
         5000, "--embedding-size 128 --hidden-size 256 --dropout 0.3 --lr 3e-3 --batch-size 1024"
     ),
 )
+
+
+def recovery_preset(overrides: Sequence[str]) -> Preset:
+    """A pretrained encoder needs other options than a network that starts from nothing."""
+    is_encoder = any(option.removeprefix("--arch=") == ARCHITECTURE for option in overrides)
+    return ENCODER if is_encoder else RECOVERY

@@ -226,3 +226,20 @@ def test_fine_tuning_can_add_dropout_to_a_bundle_that_has_none(trained):
         return torch.equal(network(batch), network(batch))
 
     assert is_repeatable(0) and not is_repeatable(0.3)
+
+
+def test_a_run_from_a_built_in_model_resumes_after_a_release_replaces_its_weights(
+    trained, tmp_path
+):
+    def resume(base, updates, **options):
+        arguments = ["--finetune-from", base, "-o", tmp_path / "mine", "--max-updates", updates]
+        arguments += ["--", "--disable-validation", "--max-tokens", 100]
+        return warm_fairseq.train("recovery", trained[0] / "data", *arguments, **options)
+
+    resume("zh-recovery", 1)
+    last = tmp_path / "mine.checkpoints/checkpoint_last.pt"
+    state = torch.load(last, weights_only=True)
+    state["task_state"]["vocabulary_checksums"]["weights.safetensors"] = "of an earlier release"
+    torch.save(state, last)
+    assert "another model" in resume(trained[0] / "bundle", 2, check=False)
+    assert "@ 1 updates" in resume("zh-recovery", 2)

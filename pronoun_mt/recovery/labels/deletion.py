@@ -10,7 +10,7 @@ from pronoun_mt.recovery.protocol import NO_PRONOUN
 from pronoun_mt.text.pronouns import PERSONAL
 
 # These two are most of all pronouns, and the rarer ones have more to teach.
-_COMMON, _COMMON_FACTOR = ("我", "你"), 0.5
+COMMON, COMMON_FACTOR = ("我", "你"), 0.5
 
 
 class Deletion:
@@ -20,9 +20,7 @@ class Deletion:
         self._persons = np.array([PERSONAL.index(w) if w in PERSONAL else -1 for w in words])
         self._is_possessive = np.array([word == "的" for word in words])
         self._rates = (
-            pronoun_rate
-            * (self._persons >= 0)
-            * np.where(np.isin(words, _COMMON), _COMMON_FACTOR, 1)
+            pronoun_rate * (self._persons >= 0) * np.where(np.isin(words, COMMON), COMMON_FACTOR, 1)
         )
         self._rates[BREAK_ID] = pause_rate
 

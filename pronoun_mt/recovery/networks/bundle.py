@@ -10,7 +10,7 @@ from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.errors import InputError
 from pronoun_mt.recovery import formats
 from pronoun_mt.recovery.networks.architectures import ARCHITECTURES, build_network
-from pronoun_mt.recovery.networks.calibration import Calibration
+from pronoun_mt.recovery.networks.calibration import Calibration, stored_calibration
 from pronoun_mt.recovery.networks.network import Network
 from pronoun_mt.recovery.networks.vocabulary import Vocabulary
 
@@ -40,7 +40,6 @@ def load_model(name: str | Path | None) -> RecoveryModel:
             network.settings.vocabulary_size,
         ):
             raise ValueError("its labels or its vocabulary don't match its network")
-        fitted = settings.get("calibration")
         return RecoveryModel(
             architecture,
             network,
@@ -48,5 +47,5 @@ def load_model(name: str | Path | None) -> RecoveryModel:
             labels,
             float(settings["threshold"]),
             float(settings["translation_threshold"]),
-            Calibration(float(fitted["temperature"]), float(fitted["bias"])) if fitted else None,
+            stored_calibration(settings),
         )

@@ -1,6 +1,7 @@
 """Making probabilities mean what they say, and choosing thresholds, on labelled text."""
 
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -9,8 +10,9 @@ from torch import Tensor
 
 from pronoun_mt.recovery.decoding import best_candidates
 from pronoun_mt.recovery.networks.thresholds import best_threshold, sweep
-from pronoun_mt.recovery.networks.vocabulary import UNLABELLED
-from pronoun_mt.recovery.protocol import NO_PRONOUN
+from pronoun_mt.recovery.networks.vocabulary import LABEL_IDS, UNLABELLED
+from pronoun_mt.recovery.protocol import NO_PRONOUN, Slots
+from pronoun_mt.text.segment import Segment
 
 # A translator guesses a missing pronoun fairly well, but follows a wrong one.
 _TRANSLATION_BETA = 0.5
@@ -26,6 +28,12 @@ class Calibration(NamedTuple):
 
     def __call__(self, logits: Tensor) -> Tensor:
         return _scaled(logits, self.temperature, self.bias)
+
+
+def stored_calibration(settings: Mapping[str, Any]) -> Calibration | None:
+    """From a manifest's settings. Early bundles have none."""
+    fitted = settings.get("calibration")
+    return Calibration(float(fitted["temperature"]), float(fitted["bias"])) if fitted else None
 
 
 class Tuning(NamedTuple):
@@ -44,6 +52,20 @@ def tune(logits: Tensor, clauses: NDArray[np.int64], target: Tensor) -> Tuning:
     threshold, f_score = best_threshold(counts)
     cautious, _ = best_threshold(counts, _TRANSLATION_BETA)
     return Tuning(calibration, threshold, max(threshold, cautious), f_score)
+
+
+def tune_slots(slots: Slots, gold: Sequence[Segment]) -> Tuning:
+    """As `tune`, for what an uncalibrated backend made of the `gold` lines."""
+    labels = {
+        (number, pronoun.offset): LABEL_IDS.get(pronoun.pronoun, UNLABELLED)
+        for number, line in enumerate(gold)
+        for pronoun in line.pronouns
+    }
+    places = zip(slots.lines.tolist(), slots.offsets.tolist(), strict=True)
+    target = torch.tensor([labels.pop(place, NO_PRONOUN) for place in places])
+    target[target >= slots.probabilities.shape[1]] = UNLABELLED
+    logits = torch.tensor(slots.probabilities).clamp_min(torch.finfo().tiny).log()
+    return tune(logits, slots.clauses, target)
 
 
 def _scaled(logits: Tensor, temperature: Tensor | float, bias: Tensor | float) -> Tensor:

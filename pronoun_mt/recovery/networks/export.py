@@ -28,5 +28,6 @@ def export_recovery(checkpoint: Checkpoint, output: Path, details: Mapping[str, 
     manifest = {**details, "labels": state["labels"], "settings": settings}
     with create_folder(output, formats.MODEL_KIND, manifest) as folder:
         (folder / formats.WEIGHTS).write_bytes(checkpoint.network_weights())
-        vocabulary = json.dumps(state["vocabulary"], ensure_ascii=False)
-        (folder / formats.VOCABULARY).write_text(vocabulary, encoding="utf-8")
+        if state["vocabulary"]:  # an encoder has its base's
+            vocabulary = json.dumps(state["vocabulary"], ensure_ascii=False)
+            (folder / formats.VOCABULARY).write_text(vocabulary, encoding="utf-8")

@@ -7,6 +7,7 @@ from pronoun_mt.text.pronouns import ABSTRACT, CONCRETE
 from pronoun_mt.text.segmentation import BREAK
 
 LABELS = ("none", *CONCRETE, *ABSTRACT)
+LABEL_IDS = {label: index for index, label in enumerate(LABELS[1:], 1)}
 UNLABELLED = -100
 
 _SPECIALS = ("<unk>", "</s>", BREAK)

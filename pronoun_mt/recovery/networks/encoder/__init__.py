@@ -1,0 +1,1 @@
+"""The recoverer on a pretrained encoder."""

@@ -1,0 +1,42 @@
+"""The spec of a bundle on a pretrained encoder. It imports no torch until it is loaded."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from pronoun_mt.bundles.folders import digest_of, find_model, model_path, read_manifest
+from pronoun_mt.recovery import formats
+from pronoun_mt.recovery.networks.encoder.tiling import CONTEXT
+from pronoun_mt.recovery.protocol import RecoveryBackend
+
+ARCHITECTURE = "pretrained_encoder"
+
+
+@dataclass(frozen=True)
+class EncoderBundle:
+    location: str | Path
+    base_folder: Path | None
+    context = CONTEXT
+
+    def load(self, device: str) -> RecoveryBackend:
+        from pronoun_mt.recovery.networks.encoder.backend import load_backend
+
+        return load_backend(self.location, self.base_folder, device)
+
+    def fingerprint(self) -> str:
+        # The manifest holds the base's checksum, so it doesn't matter where the base is.
+        return digest_of(self.location)
+
+
+def parse_encoder_bundle(option: str | Path) -> EncoderBundle | None:
+    location = find_model(option)
+    match read_manifest(model_path(location)):
+        case {"settings": {"architecture": architecture}} if architecture == ARCHITECTURE:
+            return EncoderBundle(location, given_base_folder())
+    return None
+
+
+def given_base_folder() -> Path | None:
+    """The folder that the user has put in place of the hub, if any."""
+    folder = os.environ.get(formats.BASE_VARIABLE)
+    return Path(folder).absolute() if folder else None
