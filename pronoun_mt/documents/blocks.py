@@ -1,83 +1,170 @@
 """A user's file as blocks: source text, and the spoken parts of it that the models see."""
 
+import bisect
 import itertools
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from pronoun_mt.documents.jsonl import segment_record
+from pronoun_mt.documents.languages import Language, english_side, is_japanese
 from pronoun_mt.documents.reading import split_lines
-from pronoun_mt.text.segment import Segment, relocate
-from pronoun_mt.text.tagged import format_tagged, parse_tagged
+from pronoun_mt.documents.sharing import share_out
+from pronoun_mt.documents.spoken import Spoken, Tag
+from pronoun_mt.text.pronouns import canonical
+from pronoun_mt.text.segment import Pronoun, Segment, has_chinese, relocate
+from pronoun_mt.text.tagged import format_tagged
 
 T = TypeVar("T")
+Edit = tuple[int, int, str]
+# For a bilingual output, the language that comes first.
+Order = Language | Literal[False]
 BOUNDARY = Segment("")
-
-
-class Spoken(NamedTuple):
-    """Words to recover and translate. `positions[i]` is where slot i lies in the source."""
-
-    segment: Segment
-    positions: Sequence[int]
-
-    @classmethod
-    def of(cls, source: str, start: int, end: int, speaker: str | None = None) -> "Spoken":
-        return cls(Segment(source[start:end], speaker=speaker), range(start, end + 1))
+JAPANESE = "in Japanese"
+_NOT_IN_A_LINE = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029\ufffe\uffff]+")
 
 
 @dataclass
 class Block:
-    """Whole lines of a file, with their endings. Only what is spoken is ever edited."""
+    """A stretch of a file, usually whole lines. Only what is spoken is ever edited."""
 
     source: str
     spoken: Sequence[Spoken] = ()
     opens_document: bool = False
     document: object = field(default=None, kw_only=True)  # its id, in a file that has them
+    left: Sequence[str] = field(default=(), kw_only=True)  # why, for each line that isn't spoken
+    unread: int = field(default=0, kw_only=True)  # Chinese characters that might have been speech
+    member: str = field(default="", kw_only=True)  # the file inside an archive that it is from
 
-    def reviewed(self) -> list[Segment]:
-        """What is spoken, with the pronouns that the file itself gives."""
-        return [
-            replace(parse_tagged(part.segment.text), speaker=part.segment.speaker)
-            for part in self.spoken
-        ]
+    between_languages: ClassVar[str] = "\t"
+
+    @property
+    def has_english(self) -> bool:
+        """Whether the file already gives the English of what is spoken."""
+        return False
+
+    def in_language(self, language: Language) -> "Block":
+        """With only that language spoken."""
+        if language == "english":
+            parts = [part.within(*english_side(part.segment.text)) for part in self.spoken]
+            return replace(self, spoken=parts)
+        parts = [part for part in self.spoken if not _is_japanese(part.segment.text)]
+        if len(parts) == len(self.spoken):
+            return self
+        return replace(self, spoken=parts, left=[JAPANESE] * (len(self.spoken) - len(parts)))
+
+    def escape(self, text: str) -> str:
+        """Text as the format spells it, so that it can't be taken for anything else."""
+        return text
 
     def filled(self, results: Sequence[Segment], tagged: bool) -> str:
-        placed = self._placed(results)
+        """The source with the results' pronouns. A tag that they lack is taken out."""
+        placed = self.placed(results, keep_tags=tagged)
         return format_tagged(placed) if tagged else placed.recovered
 
     def records(self, results: Sequence[Segment]) -> Iterator[dict[str, Any]]:
-        """One for each line of the source."""
-        placed, start = self._placed(results), 0
-        for text, ending in split_lines(self.source):
-            end = start + len(text)
-            own = relocate(text, [(placed, partial(_within, start, end))])
-            speakers = (
-                part.segment.speaker
-                for part in self.spoken
-                if part.positions[0] <= end and part.positions[-1] >= start
-            )
-            yield segment_record(replace(own, speaker=next(speakers, None)))
-            start = end + len(ending)
+        """What `--output-format jsonl` writes: one for each utterance."""
+        return map(segment_record, results)
 
-    def translated(self, english: Sequence[str], bilingual: bool) -> str:
-        edits = []
-        for (segment, positions), text in zip(self.spoken, english, strict=True):
-            if bilingual and text != segment.text:
-                text = f"{parse_tagged(segment.text).text}\t{text}"
-            edits.append((positions[0], positions[-1], text))
-        return splice(self.source, edits)
+    def translated(self, english: Sequence[str], bilingual: Order = False) -> str:
+        """The source with one text for each spoken part. One that is no different stays as is."""
+        edits: list[Edit] = []
+        for part, text in self._changes(english):
+            start, end = part.span
+            if not bilingual:
+                edits += self._replacements(part, text)
+            elif bilingual == "english":
+                edits.append((start, start, self.escape(text + self.between_languages)))
+            else:
+                edits.append((end, end, self.escape(self.between_languages + text)))
+        return splice(self.source, sorted(edits + self._untagging() if bilingual else edits))
 
-    def _placed(self, results: Sequence[Segment]) -> Segment:
-        moves = (part.positions.__getitem__ for part in self.spoken)
-        return relocate(self.source, zip(results, moves, strict=True))
+    def _changes(self, english: Sequence[str]) -> list[tuple[Spoken, str]]:
+        pairs = zip(self.spoken, english, strict=True)
+        return [(part, one_line(text)) for part, text in pairs if part.is_changed_by(text)]
+
+    def _replacements(self, part: Spoken, text: str) -> list[Edit]:
+        """Markup inside an utterance stays, at about the same share of the way through."""
+        if not part.pieces:
+            return [(*part.span, self.escape(text))]
+        shares = share_out(text, [len(piece.segment.text.strip()) for piece in part.pieces])
+        last = max((index for index, share in enumerate(shares) if share), default=0)
+        return [
+            (*piece.span, self.escape(share + " " * (bool(share) and index < last)))
+            for index, (piece, share) in enumerate(zip(part.pieces, shares, strict=True))
+        ]
+
+    def _untagging(self) -> list[Edit]:
+        return [(tag.start, tag.end, "") for part in self.spoken for tag in part.tags]
+
+    def placed(self, results: Sequence[Segment], keep_tags: bool = False) -> Segment:
+        """The source without its tags, and with the results' pronouns at their places in it."""
+        cut: list[Tag] = []
+        pronouns: list[Pronoun] = []
+        for part, result in zip(self.spoken, results, strict=True):
+            own_cut, own = _settle_tags(part, result, keep_tags)
+            cut += own_cut
+            pronouns += own
+        ends = [tag.end for tag in cut]
+        removed = [0, *itertools.accumulate(tag.end - tag.start for tag in cut)]
+        gaps = (
+            replace(gap, offset=part.positions[gap.offset])
+            for part, result in zip(self.spoken, results, strict=True)
+            for gap in result.undecided
+        )
+        whole = Segment(self.source, tuple(pronouns), undecided=tuple(gaps))
+        if not cut:
+            return whole
+        text = splice(self.source, ((tag.start, tag.end, "") for tag in cut))
+        return relocate(text, [(whole, lambda at: at - removed[bisect.bisect_right(ends, at)])])
+
+
+def _settle_tags(part: Spoken, result: Segment, keep: bool) -> tuple[list[Tag], list[Pronoun]]:
+    """The tags to cut out of the source, and the pronouns to write, at their places in it."""
+    tags: dict[tuple[int, str], list[Tag]] = {}
+    for tag in part.tags:
+        tags.setdefault((tag.pronoun.offset, canonical(tag.pronoun.pronoun)), []).append(tag)
+    cut, pronouns = set(part.tags), []
+    for pronoun in result.pronouns:
+        same = tags.get((pronoun.offset, canonical(pronoun.pronoun))) if tags else None
+        if not same:
+            pronouns.append(replace(pronoun, offset=part.positions[pronoun.offset]))
+        elif keep:
+            cut.remove(same.pop(0))
+        else:
+            tag = same.pop(0)
+            pronouns.append(replace(tag.pronoun, offset=tag.start))
+    return sorted(cut, key=lambda tag: tag.start), pronouns
+
+
+def _is_japanese(text: str) -> bool:
+    return is_japanese(text) and has_chinese(text)
+
+
+class Lines(Block):
+    """Its JSONL has an object for each whole line, spoken or not."""
+
+    def records(self, results: Sequence[Segment]) -> Iterator[dict[str, Any]]:
+        placed, start = self.placed(results), 0
+        speaker = self.spoken[0].segment.speaker if self.spoken else None
+        for text, ending in list(split_lines(placed.text)) or [("", "")]:
+            own = relocate(text, [(placed, partial(_within, start, start + len(text)))])
+            yield segment_record(replace(own, speaker=speaker))
+            start += len(text + ending)
 
 
 def _within(start: int, end: int, offset: int) -> int | None:
     return offset - start if start <= offset <= end else None
 
 
-def splice(source: str, edits: Iterable[tuple[int, int, str]]) -> str:
+def one_line(text: str) -> str:
+    """A translator's line break or tab would shift the file's own lines or columns."""
+    return _NOT_IN_A_LINE.sub(" ", text)
+
+
+def splice(source: str, edits: Iterable[Edit]) -> str:
     """Replace spans, which must be in order."""
     parts, position = [], 0
     for start, end, text in edits:
@@ -87,11 +174,20 @@ def splice(source: str, edits: Iterable[tuple[int, int, str]]) -> str:
 
 
 def segments_of(blocks: Iterable[Block], reviewed: bool = False) -> Iterator[Segment]:
-    """A block with nothing spoken gives nothing, so it doesn't break the context."""
+    """What is spoken, with the file's own pronouns: as typed, or if `reviewed`, as labels.
+
+    A block with nothing spoken gives nothing, so it doesn't break the context.
+    """
     for block in blocks:
         if block.opens_document:
             yield BOUNDARY
-        yield from block.reviewed() if reviewed else (part.segment for part in block.spoken)
+        for part in block.spoken:
+            yield _labelled(part.segment) if reviewed else part.segment
+
+
+def _labelled(segment: Segment) -> Segment:
+    labels = (replace(p, pronoun=canonical(p.pronoun)) for p in segment.pronouns)
+    return replace(segment, pronouns=tuple(labels))
 
 
 def with_results(blocks: Iterable[Block], results: Iterator[T]) -> Iterator[tuple[Block, list[T]]]:

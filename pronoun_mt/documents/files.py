@@ -9,7 +9,15 @@ from pronoun_mt.documents.blocks import Block
 from pronoun_mt.documents.formats.columns import Columns
 from pronoun_mt.documents.formats.format import Format, Head
 from pronoun_mt.documents.formats.registry import FORMATS, guess_format
-from pronoun_mt.documents.reading import CHINESE, length_error, naming, read_lines, read_texts
+from pronoun_mt.documents.languages import Language
+from pronoun_mt.documents.reading import (
+    CHINESE,
+    WESTERN,
+    length_error,
+    naming,
+    read_lines,
+    read_texts,
+)
 
 _HEAD_LINES = 100
 
@@ -22,6 +30,7 @@ class Reading:
     encoding: str | None = None
     columns: Columns = field(default_factory=Columns)
     doc_ids: Path | None = None
+    language: Language = "chinese"  # whose lines count as spoken
 
 
 @dataclass
@@ -33,11 +42,14 @@ class OpenFile:
 
 def open_file(path: Path, reading: Reading) -> OpenFile:
     """Only the head is read at once, so a fault there is reported before any model loads."""
-    lines = read_lines(path, CHINESE, reading.encoding)
+    lines = read_lines(
+        path, CHINESE if reading.language == "chinese" else WESTERN, reading.encoding
+    )
     first = list(itertools.islice(lines, _HEAD_LINES))
-    head = Head([line.text for line in first], reading.columns)
+    head = Head([line.text for line in first], reading.columns, reading.language)
     kind = FORMATS[reading.input_format] if reading.input_format else guess_format(path, head)
-    blocks = _named(path, kind.read(itertools.chain(first, lines), head))
+    blocks: Iterator[Block] = _named(path, kind.read(itertools.chain(first, lines), head))
+    blocks = (block.in_language(reading.language) for block in blocks)
     if reading.doc_ids is not None:
         blocks = _with_doc_ids(path, blocks, reading.doc_ids)
     return OpenFile(kind, head.lines, blocks)

@@ -16,8 +16,22 @@ JSON_OBJECT = re.compile(r'\s*\{\s*"')  # how a line of JSONL starts
 _STRING = re.compile(r'"(?:[^"\\]|\\.)*"?')
 
 
+class Spelt(str):
+    """A value that is JSON already."""
+
+
 def format_jsonl(segment: Segment) -> str:
-    return json.dumps(segment_record(segment), ensure_ascii=False)
+    return format_record(segment_record(segment))
+
+
+def format_record(record: dict[str, Any]) -> str:
+    if not any(isinstance(value, Spelt) for value in record.values()):
+        return _spell(record)
+    return "{" + ", ".join(f"{_spell(k)}: {_spell(value)}" for k, value in record.items()) + "}"
+
+
+def _spell(value: object) -> str:
+    return value if isinstance(value, Spelt) else json.dumps(value, ensure_ascii=False)
 
 
 def segment_record(segment: Segment) -> dict[str, Any]:

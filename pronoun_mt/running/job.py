@@ -1,7 +1,6 @@
 """A command's settings, and a file's way from reading to writing."""
 
 import itertools
-import json
 import logging
 import threading
 from collections.abc import Callable, Iterable, Sequence
@@ -13,11 +12,11 @@ from tqdm import tqdm
 
 from pronoun_mt.documents.blocks import Block, DocumentJoiner, segments_of, with_results
 from pronoun_mt.documents.files import Reading, open_file
+from pronoun_mt.documents.jsonl import format_record
 from pronoun_mt.documents.reading import display_name
 from pronoun_mt.documents.writing import open_output
 from pronoun_mt.running.engine import Models, Result
 from pronoun_mt.text.chunks import Chunk
-from pronoun_mt.text.tagged import TAG
 
 logger = logging.getLogger(__name__)
 
@@ -37,11 +36,13 @@ class Job:
 
     def render(self, block: Block, results: Sequence[Result]) -> str:
         if self.models.translator:
-            return block.translated([result.english for result in results], self.bilingual)
+            return block.translated(
+                [result.english for result in results], self.bilingual and "chinese"
+            )
         segments = [result.segment for result in results]
         if self.output_format == "jsonl":
             records = block.records(segments)
-            return "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+            return "".join(format_record(record) + "\n" for record in records)
         return block.filled(segments, tagged=self.output_format == "tagged")
 
 
@@ -58,8 +59,6 @@ def run_file(
     """Each step is lazy, so the file streams through them in constant memory."""
     # Read.
     file = open_file(path, job.reading)
-    if job.models.translator and not job.reviewed and any(map(TAG.search, file.head)):
-        logger.warning("%s has tags such as <我>; give --reviewed to use them", display_name(path))
     around, join = neighbours or Neighbours(), DocumentJoiner(job.context)
     before = list(segments_of(map(join, around.before), job.reviewed))
     blocks_ahead, blocks = itertools.tee(map(join, file.blocks))

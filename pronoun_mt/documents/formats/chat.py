@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from pronoun_mt.documents.blocks import Block, Spoken
+from pronoun_mt.documents.blocks import Block, Lines
 from pronoun_mt.documents.formats.format import Format
 from pronoun_mt.documents.reading import Line
+from pronoun_mt.documents.spoken import Spoken
 from pronoun_mt.text.segment import ends_document, has_chinese
 
 _DATE = r"(?:\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,4})?日?|昨天|今天|(?:星期|周)[一二三四五六日天])"
@@ -35,7 +36,7 @@ def read_chat(lines: Iterable[Line], head: Sequence[str]) -> Iterator[Block]:
     for text, ending in lines:
         source = text + ending
         if ends_document(text):
-            yield Block(source, opens_document=blank_ends_document or bool(text.strip()))
+            yield Lines(source, opens_document=blank_ends_document or bool(text.strip()))
         elif len(text) <= _MAX_HEADER_LENGTH and _TIME_ALONE.fullmatch(text):
             yield Block(source)
         # A message such as "明天见 8:30" can look like a header, but one never follows another.
@@ -47,7 +48,7 @@ def read_chat(lines: Iterable[Line], head: Sequence[str]) -> Iterator[Block]:
             speaker, awaiting_message = message["name"].strip() if message else speaker, False
             start = message.end() if message else 0
             spoken = [Spoken.of(text, start, len(text), speaker)] if text[start:] else []
-            yield Block(source, spoken)
+            yield Lines(source, spoken)
 
 
 def looks_like_chat(head: Sequence[str]) -> bool:

@@ -1,53 +1,17 @@
-"""Finding the cues of SRT, WebVTT and ASS files, and the markup that each format allows."""
+"""Finding the cues of SRT, WebVTT and ASS files."""
 
-import html
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from pronoun_mt.documents.reading import MAX_LINE_LENGTH, Line, LineError
 
-_TIME = r"(?:\d+:)?\d+:\d+(?:[.,，:]\d+)?"
+# Shifting a file earlier leaves a minus before a whole time, or before each of its parts.
+_TIME = r"(?:-?\d+:)?-?\d+:-?\d+(?:[.,，:]-?\d+)?"
 TIMING = re.compile(rf"\s*({_TIME})\s*--?>\s*({_TIME})")
 _VTT_OTHER_BLOCK = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
 _ASS_EVENT = re.compile(r"\s*(dialogue|format)\s*:", re.IGNORECASE)
 _ASS_FIELDS = "layer start end style name marginl marginr marginv effect text".split()
-# Only known tags are markup, so that `<我>` and `x<y` stay text.
-_HTML_TAG = (
-    r"(?i:<rt>[^<]*</rt>|</?(?:[ibuscv]|em|strong|font|span|lang|ruby|rt)(?:[\s.][^<>]*)?>)"
-    r"|<\d[\d:.]+>"
-)
-
-
-class Dialect(NamedTuple):
-    """`token` matches one thing in a cue's text: markup, a line break, an escape or a character."""
-
-    token: re.Pattern[str]
-    unescape: Callable[[str], str]
-    escape: Callable[[str], str]
-    line_break: str | None  # None for the file's own line ending
-
-
-def _tokens(markup: str, line_break: str, escape: str) -> re.Pattern[str]:
-    return re.compile(f"(?P<markup>{markup})|(?P<break>{line_break})|(?P<escape>{escape})|.", re.S)
-
-
-_ENTITY = r"&(?:amp|lt|gt|nbsp|lrm|rlm|quot);"
-SRT = Dialect(
-    _tokens(_HTML_TAG + r"|\{\\[^{}]*\}", r"\r?\n|\\N|(?i:<br\s*/?>)", _ENTITY),
-    html.unescape,
-    lambda text: text.replace("-->", "→"),
-    None,
-)
-VTT = Dialect(
-    _tokens(_HTML_TAG, r"\r?\n", _ENTITY), html.unescape, lambda x: html.escape(x, False), None
-)
-ASS = Dialect(
-    _tokens(r"\{[^{}]*\}", r"\\[Nn]", r"\\h"),
-    lambda _: " ",
-    lambda text: text.translate(str.maketrans("{}\\", "()/")),
-    r"\N",
-)
 
 
 class Cue(NamedTuple):
@@ -74,7 +38,7 @@ def read_timed_cues(lines: Iterable[Line], is_vtt: bool) -> Iterator[Cue]:
             if pending:
                 yield _timed_cue(pending) if is_cue else Cue("".join(map("".join, pending)))
             pending, size, is_cue, found = label, 0, is_timing, found or is_timing
-        elif "-->" in line.text and re.match(r"\s*\d+:\d", line.text):
+        elif "-->" in line.text and re.match(r"\s*-?\d+:-?\d", line.text):
             raise LineError(
                 number, "can't read these times; expected 00:00:01,000 --> 00:00:02,000"
             )
@@ -150,6 +114,7 @@ def read_ass_cues(lines: Iterable[Line]) -> Iterator[Cue]:
 
 
 def _seconds(time: str) -> float:
-    match = re.fullmatch(r"(?:(\d{1,9}):)?(\d{1,9}):(\d{1,9})(?:\D(\d+))?", time)
+    match = re.fullmatch(r"(?:(\d{1,9}):)?(\d{1,9}):(\d{1,9})(?:\D(\d+))?", time.replace("-", ""))
     hours, minutes, seconds, fraction = match.groups("0") if match else "0000"
-    return 3600 * int(hours) + 60 * int(minutes) + float(f"{seconds}.{fraction}")
+    total = 3600 * int(hours) + 60 * int(minutes) + float(f"{seconds}.{fraction}")
+    return -total if "-" in time else total

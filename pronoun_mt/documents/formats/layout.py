@@ -1,4 +1,4 @@
-"""Setting English in cues."""
+"""Setting English in lines, with markup between its words."""
 
 import itertools
 import textwrap
@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 WIDTH = 42  # the usual limit in subtitling guides
-_PAUSE_BONUS = 0.15
+_ENDS_A_WORD = ("</", "<rt", "<rp")
 
 
 def wrap(
@@ -26,7 +26,7 @@ def wrap(
     for share, tag in markup:
         word = round(share * len(words))
         after_previous, before_next = 2 * max(word - 1, 0) + 1, 2 * min(word, len(words) - 1)
-        wanted = after_previous if tag.startswith("</") else before_next
+        wanted = after_previous if tag.lower().startswith(_ENDS_A_WORD) else before_next
         place = max(place, wanted)  # tags keep their order
         (after if place % 2 else before)[place // 2] += tag
     written = (before[index] + escape(word) + after[index] for index, word in enumerate(words))
@@ -40,19 +40,3 @@ def _even_lines(text: str, width: int) -> list[str]:
     count = len(at(width))
     widths = range(min(len(text) // count, width), width + 1)
     return next(lines for limit in widths if len(lines := at(max(limit, 1))) <= count)
-
-
-def share_out(text: str, lengths: Sequence[int]) -> list[str]:
-    """Cut a sentence in about these proportions, at a pause if one is near."""
-    words = text.split()
-    if len(words) < len(lengths):
-        return [text] * len(lengths)
-    cuts = [0]
-    for index, length in enumerate(itertools.accumulate(lengths[:-1]), 1):
-        costs = {
-            cut: abs(cut / len(words) - length / sum(lengths))
-            - _PAUSE_BONUS * (words[cut - 1][-1] in ",.;:?!")
-            for cut in range(cuts[-1] + 1, len(words) - len(lengths) + index + 1)
-        }
-        cuts.append(min(costs, key=costs.__getitem__))
-    return [" ".join(words[start:end]) for start, end in itertools.pairwise([*cuts, len(words)])]

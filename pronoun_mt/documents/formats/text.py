@@ -1,70 +1,60 @@
-"""Plain text: one utterance a line, prose, and text that is already segmented."""
+"""Plain text: one utterance a line, which may be segmented already."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pronoun_mt.documents.blocks import Block, Spoken
+from pronoun_mt.documents.blocks import Block, Lines
 from pronoun_mt.documents.formats.format import Format
+from pronoun_mt.documents.formats.spacing import is_spelt_out, looks_segmented, unspaced
 from pronoun_mt.documents.reading import Line
-from pronoun_mt.text.segment import Pronoun, Segment, ends_document, has_chinese
-from pronoun_mt.text.tagged import TAG
+from pronoun_mt.documents.spoken import Spoken
+from pronoun_mt.text.segment import Pronoun, Segment, has_chinese
 
-# A space between two Latin words is part of the text, whoever put it there.
-_WORD_GAP = re.compile(r"(?<![A-Za-z0-9])[ \t]+|[ \t]+(?![A-Za-z0-9])")
-_MIN_WORDS_TO_JUDGE, _MAX_MEAN_WORD_LENGTH = 6, 2.1
+__all__ = ["SEGMENTED", "TEXT", "looks_segmented", "read_segmented", "read_text"]
 
 
 def read_text(lines: Iterable[Line]) -> Iterator[Block]:
     for text, ending in lines:
-        yield Block(text + ending, [Spoken.of(text, 0, len(text))])
+        part = Spoken.of(text, 0, len(text))
+        is_spaced = " " in text and is_spelt_out(part.segment.text)
+        yield Lines(text + ending, [unspaced(part) if is_spaced else part])
 
 
 def read_prose(lines: Iterable[Line]) -> Iterator[Block]:
-    """A blank line only separates paragraphs."""
     for text, ending in lines:
-        yield Block(text + ending, [Spoken.of(text, 0, len(text))] if text.strip() else [])
+        yield Lines(text + ending, [Spoken.of(text, 0, len(text))] if text.strip() else [])
 
 
 def read_segmented(lines: Iterable[Line]) -> Iterator[Block]:
     for text, ending in lines:
-        if not has_chinese(text) or ends_document(text):
-            yield Block(text + ending, [Spoken.of(text, 0, len(text))])
-            continue
-        gaps = {index for gap in _WORD_GAP.finditer(text) for index in range(*gap.span())}
-        kept = [index for index in range(len(text)) if index not in gaps]
-        segment = Segment("".join(text[index] for index in kept))
-        yield _SegmentedLine(text + ending, [Spoken(segment, [*kept, kept[-1] + 1])])
+        part = Spoken.of(text, 0, len(text))
+        if has_chinese(text):
+            yield _SegmentedLine(text + ending, [unspaced(part)])
+        else:
+            yield Lines(text + ending, [part])
 
 
-def looks_segmented(head: Sequence[str]) -> bool:
-    """Subtitles use spaces too, but between clauses, which are longer than words."""
-    lines = [[word for word in TAG.sub("", line).split() if has_chinese(word)] for line in head]
-    words = [word for line in lines for word in line]
-    are_many = len(words) >= max(_MIN_WORDS_TO_JUDGE, 3 * sum(map(bool, lines)))
-    are_short = sum(map(len, words)) <= _MAX_MEAN_WORD_LENGTH * len(words)
-    return are_many and are_short
-
-
-class _SegmentedLine(Block):
+class _SegmentedLine(Lines):
     """An inserted pronoun is a word of its own."""
 
     def filled(self, results: Sequence[Segment], tagged: bool) -> str:
-        def spell(pronoun: Pronoun) -> str:
-            word = f"<{pronoun.pronoun}>" if tagged else pronoun.pronoun.replace("的", " 的")
-            before, after = self.source[: pronoun.offset], self.source[pronoun.offset :]
-            return " " * bool(before[-1:].strip()) + word + " " * bool(after[:1].strip())
-
-        return self._placed(results).filled(spell, abstract=tagged)
+        return _with_words(self.placed(results, keep_tags=tagged), tagged)
 
     def records(self, results: Sequence[Segment]) -> Iterator[dict[str, Any]]:
         (record,) = super().records(results)
-        yield record | {"recovered": replace(self, source=record["text"]).filled(results, False)}
+        line = replace(self.placed(results), text=record["text"])
+        yield record | {"recovered": _with_words(line, tagged=False)}
 
-    def translated(self, english: Sequence[str], bilingual: bool) -> str:
-        text = self.source.rstrip("\r\n")
-        return f"{TAG.sub('', text)}\t" * bilingual + english[0] + self.source[len(text) :]
+
+def _with_words(line: Segment, tagged: bool) -> str:
+    def spell(pronoun: Pronoun) -> str:
+        word = f"<{pronoun.pronoun}>" if tagged else pronoun.pronoun.replace("的", " 的")
+        at = pronoun.offset
+        before, after = line.text[max(at - 1, 0) : at], line.text[at : at + 1]
+        return " " * bool(before.strip()) + word + " " * bool(after.strip())
+
+    return line.filled(spell, abstract=tagged)
 
 
 _BLANK_OR_MARKER = "a blank or `[doc]` line"
