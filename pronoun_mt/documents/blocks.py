@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Literal, TypeVar
 
 from pronoun_mt.documents.jsonl import segment_record
 from pronoun_mt.documents.languages import Language, english_side, is_japanese
-from pronoun_mt.documents.reading import split_lines
+from pronoun_mt.documents.reading import Line, split_lines
 from pronoun_mt.documents.sharing import share_out
 from pronoun_mt.documents.spoken import Spoken, Tag
 from pronoun_mt.text.pronouns import canonical
@@ -149,7 +149,7 @@ class Lines(Block):
     def records(self, results: Sequence[Segment]) -> Iterator[dict[str, Any]]:
         placed, start = self.placed(results), 0
         speaker = self.spoken[0].segment.speaker if self.spoken else None
-        for text, ending in list(split_lines(placed.text)) or [("", "")]:
+        for text, ending in list(split_lines(placed.text)) or [Line("", "")]:
             own = relocate(text, [(placed, partial(_within, start, start + len(text)))])
             yield segment_record(replace(own, speaker=speaker))
             start += len(text + ending)

@@ -51,6 +51,8 @@ def _pronoun_record(pronoun: Pronoun) -> dict[str, Any]:
     record: dict[str, Any] = {"offset": pronoun.offset, "pronoun": pronoun.pronoun}
     if pronoun.probability is not None:
         record["probability"] = round(pronoun.probability, 4)
+    if pronoun.origin != "model":
+        record["origin"] = pronoun.origin
     return record
 
 

@@ -3,8 +3,8 @@
 import itertools
 import logging
 import threading
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from pronoun_mt.documents.reading import display_name
 from pronoun_mt.documents.writing import open_output
 from pronoun_mt.running.engine import Models, Result
 from pronoun_mt.text.chunks import Chunk
+from pronoun_mt.text.segment import Segment
 
 logger = logging.getLogger(__name__)
 
@@ -33,6 +34,13 @@ class Job:
     output_format: str = "plain"
     reviewed: bool = False
     bilingual: bool = False
+
+    def segments(self, blocks: Iterable[Block]) -> Iterator[Segment]:
+        """With the file's own pronouns, unless the text is to be translated with none."""
+        segments = segments_of(blocks, self.reviewed)
+        if self.models.recoverer or self.reviewed:
+            return segments
+        return (replace(x, pronouns=()) if x.pronouns else x for x in segments)
 
     def render(self, block: Block, results: Sequence[Result]) -> str:
         if self.models.translator:
@@ -60,12 +68,12 @@ def run_file(
     # Read.
     file = open_file(path, job.reading)
     around, join = neighbours or Neighbours(), DocumentJoiner(job.context)
-    before = list(segments_of(map(join, around.before), job.reviewed))
+    before = list(job.segments(map(join, around.before)))
     blocks_ahead, blocks = itertools.tee(map(join, file.blocks))
-    after = segments_of(map(join, around.after), job.reviewed)
+    after = job.segments(map(join, around.after))
 
     # Cast, recover, translate and check, a chunk at a time: see `Engine.run`.
-    chunks = job.models.chunks(segments_of(blocks_ahead, job.reviewed), before, after)
+    chunks = job.models.chunks(job.segments(blocks_ahead), before, after)
     results = itertools.chain.from_iterable(run(chunks))
 
     # Write.

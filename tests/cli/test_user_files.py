@@ -75,8 +75,8 @@ def test_reviewed_pronouns_are_used_exactly(tmp_path, caplog):
     ).splitlines()
     assert first.startswith("小明：She ") and second.startswith("小红：We ")
     assert not caplog.text
-    output_of(tmp_path, "translate", path, *BOTH_SCRIPTED)
-    assert "give --reviewed" in caplog.text
+    both = output_of(tmp_path, "translate", path, *BOTH_SCRIPTED)
+    assert both.splitlines() == [first, second]
 
 
 def test_a_long_paragraph_works(tmp_path):

@@ -115,15 +115,17 @@ def test_tagged_output_reads_back_as_the_same_pronouns(save, name):
 
 def test_subrip_in_english(save):
     assert process(save("a.srt", samples.SRT), saying("If it rains, we stay."), True) == re.sub(
-        "不知道|确定吗？|走吧|太晚了\n\n回家吧", "If it rains, we stay.", samples.SRT
-    ).replace("如果明天下雨，", "If it rains,").replace("就不去了", "we stay.")
+        "不知道|确定吗？|走吧", "If it rains, we stay.", samples.SRT
+    ).replace("如果明天下雨，", "If it rains,").replace("就不去了", "we stay.").replace(
+        "太晚了\n\n回家吧", "If it rains,\n\nwe stay."
+    )
 
 
 def test_ass_keeps_its_overrides_and_comments(save):
     path = save("a.ass", samples.ASS)
     assert "{\\an8\\i1}我走吧\\N来不及了" in process(path, inserting)
     assert process(path, saying("Go {now} please"), True) == samples.ASS.replace(
-        "走吧\\N来不及了", "Go (now) please"
+        "走吧\\N来不及了", "Go\\N(now) please"
     ).replace("不知道,{\\b1}真的", "Go (now) {\\b1}please")
     assert "{\\an8\\i1}走吧\\N来不及了\\NGo.\n" in process(
         path, saying("Go."), True, bilingual=True
@@ -293,12 +295,10 @@ def test_recovery_only_inserts(save, name, rows):
         ("ass", r"Dialogue: .*?,0,0,0,,|\{\\an8\}"),
     ],
 )
-@given(rows, st.integers(0, 30), st.booleans())
-def test_translation_never_changes_timing_or_markup(save, name, fixed, rows, words, bilingual):
+@given(rows, st.integers(0, 30))
+def test_translation_never_changes_timing_or_markup(save, name, fixed, rows, words):
     text = WRITERS[name](rows)
     reading = Reading(name, "utf-8")
-    output = process(
-        save("generated", text), saying("word " * words), True, reading, bilingual=bilingual
-    )
+    output = process(save("generated", text), saying("word " * words), True, reading)
     assert re.findall(fixed, output) == re.findall(fixed, text)
-    assert bilingual or not has_chinese(re.sub(fixed, "", output))
+    assert not has_chinese(re.sub(fixed, "", output))

@@ -73,7 +73,8 @@ class CueWriter:
         later = (style for at, style in styles if at >= leading and style.startswith("{\\"))
         if order == "english" or not any(later):  # the overrides at the start still hold
             styles = [(at, style) for at, style in styles if at >= leading]
-        lines, position = [], 0
+        lines: list[str] = []
+        position = 0
         for turn, text in changed:
             start, end = turn.span
             outer = [style for at, style in styles if position <= at < start]

@@ -132,7 +132,7 @@ class _JsonRow(Row):
         if self.is_ours:  # an item that was given keeps its probability, and any notes
             given = {(item["offset"], item["pronoun"]): item for item in self.fields["pronouns"]}
             items = record["pronouns"]
-            record["pronouns"] = [given.get((x["offset"], x["pronoun"]), x) for x in items]
+            record["pronouns"] = [_as_given(item, given) for item in items]
         yield record
 
     def translated(self, english: Sequence[str], bilingual: Order = False) -> str:
@@ -144,6 +144,11 @@ class _JsonRow(Row):
         else:
             return self.source
         return splice(self.source, [edit])
+
+
+def _as_given(item: dict[str, Any], given: dict[tuple[int, str], dict[str, Any]]) -> object:
+    old = given.get((item["offset"], item["pronoun"]), {})
+    return old if "probability" in old else item | old
 
 
 def _survives(value: object, spelling: str) -> bool:
