@@ -35,18 +35,19 @@ class Words(NamedTuple):
 
 def segment(text: str) -> Words:
     """Breaks at either end are left out, so the last slot is before any closing punctuation."""
-    return _segment(_visible(text), (0, len(text)))
+    return _segment(visible_text(text), (0, len(text)))
 
 
 def utterances(text: str) -> list[Words]:
     """A line is one utterance, or several if it is long."""
-    visible = _visible(text)
+    visible = visible_text(text)
     spans = bounded_spans(visible, (0, len(text)), MAX_UTTERANCE_LENGTH)
     parts = [_segment(visible, span) for span in spans]
     return [part for part in parts if part.words] or parts[:1]
 
 
-def _visible(text: str) -> str:
+def visible_text(text: str) -> str:
+    """In simplified script, with spaces in place of links and markup. Offsets stay the same."""
     return _OPAQUE.sub(lambda match: " " * len(match[0]), simplify(text))
 
 

@@ -13,7 +13,7 @@ from torch import Tensor
 
 from pronoun_mt.devices import send
 from pronoun_mt.text.segment import Segment
-from pronoun_mt.text.segmentation import Words, _visible, utterances
+from pronoun_mt.text.segmentation import Words, utterances, visible_text
 
 MAX_TOKENS = 512
 UNKNOWN_TURN, SAME_SPEAKER, NEW_SPEAKER = TURNS = range(3)
@@ -114,7 +114,7 @@ class Tokeniser:
     def _line_pieces(self, text: str, turn: int) -> list[Piece]:
         parts = utterances(text)
         ends = [*(part.offsets[0] for part in parts[1:]), len(text)]
-        visible, pieces, start = _visible(text), [], 0
+        visible, pieces, start = visible_text(text), [], 0
         for part, end in zip(parts, ends, strict=True):
             units = [(x.start(), self._encode(x)) for x in _UNIT.finditer(visible, start, end)]
             tokens = [token for _, ids in units for token in ids]
