@@ -17,15 +17,17 @@ _SENTENCE_END = re.compile("[。！？!?.]")
 _QUOTATION = re.compile("[“「『][^“「『”」』]*[”」』]?")
 # 我 counts where it starts a clause, unless as in 我妈妈 or 我的老师.
 _TALKS = re.compile(r"[你您咱]|(?<!\w)我(?![的们]|[妈爸哥姐弟妹爷奶女儿老男外同朋])|我们")
-_REPORTS = re.compile("说|表示")
+_REPORTS = re.compile("(?:说|表示)(?![的得着了完到说明罢起])")
 _IMPERSONAL = re.compile(
     "(?:可|但|不|就|真|正|于|要|还|只|也|而)?(?:是|有)|没[有关事]|好[的吧了]?$|对了?$|不$|当然|好像|看来|"
+    "从|按照|除了|关于|所以说|又?过了|"
     "看起来|据说|听说|让我|下[雨雪]|抱歉|很抱歉|希望|欢迎"
 )
 
 # jieba's tags: for what may stand before a subject, and for what starts a predicate.
-_ADVERBIALS = ("c", "d", "t", "f", "e", "y", "o", "x", "ad", "z")
+_ADVERBIALS = ("c", "d", "t", "f", "e", "y", "o", "ad", "z")
 _PREDICATES = ("v", "p", "i", "l", "a", "ul", "ud", "uz", "ug")
+_AFTER_A_PREDICATE = re.compile("[得了着过]|[以之]?后|$")
 _ADVERBS = re.compile(
     "每.|这时|那时|此时|此刻|这天|那天|当时|后来|最后|结果|原来|有时候?|一边|一直|一下子|其实"
 )
@@ -136,9 +138,15 @@ def _subject(
         elif tag.startswith(_ADVERBIALS) or _ADVERBS.fullmatch(word):
             if subject is not Subject.MISSING and tag[0] in "dz":
                 return subject, actor, position
-        elif tag.startswith(_PREDICATES) or _is_verb_with_object(word, tag):
-            if not (tag == "a" and text.startswith("的", position + len(word))):
+        elif tag.startswith(_PREDICATES) or (
+            _is_verb_with_object(word, tag)
+            and _AFTER_A_PREDICATE.match(text, position + len(word), end)
+        ):
+            # An adjective is the predicate in 累得很, and starts the subject in 小蚂蚁.
+            is_predicate = tag != "a" or _AFTER_A_PREDICATE.match(text, position + len(word), end)
+            if is_predicate or subject is not Subject.MISSING or position > start:
                 return subject, actor, position
+            subject = Subject.THING
         elif tag != "uj":
             is_owned = actor is None or text.startswith("的", actor.end)
             subject = Subject.THING if is_owned or tag[0] == "n" else subject

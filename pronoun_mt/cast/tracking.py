@@ -5,7 +5,8 @@ person to be a subject is the topic. Each memory here ends after a fixed number 
 result never depends on where chunks are cut.
 """
 
-import enum
+import re
+from bisect import bisect_left
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -23,15 +24,8 @@ _TOPIC_LINES = 20  # a topic lasts so long after it was last written
 _NAME_LINES = 20  # and so long a name keeps the gender of the 他 or 她 that followed it
 _CAST_LINES = 50
 _RECENT_LINES = 6
+_PLAIN_LENGTH = 24  # characters
 CONTEXT = Context(before=2 * _TOPIC_LINES + _NAME_LINES + _RECENT_LINES)
-
-
-class Hold(enum.Enum):
-    """How firmly a clause belongs to the topic."""
-
-    ACCOUNT = enum.auto()  # it goes on telling about them, and nobody is being talked to
-    SENTENCE = enum.auto()  # they are its subject, or that of the clauses just before it
-    LOOSE = enum.auto()  # other subjects or talk have come between
 
 
 class Focus(NamedTuple):
@@ -39,7 +33,7 @@ class Focus(NamedTuple):
 
     line: int  # into `chunk.lines`
     clause: Clause
-    hold: Hold
+    is_account: bool  # it goes on telling about the topic, and nobody is being talked to
     gender: str | None  # the topic's, where it is known
     cast_gender: str | None  # that of any 他 or 她 here, where the cast settles it
     needs_subject: bool  # in English, which can't share it with the sentence before
@@ -55,7 +49,7 @@ class _Topic:
 
 
 def track(chunk: Chunk, cast: Cast) -> Iterator[Focus]:
-    """The clauses of the chunk's lines that have a topic or a cast gender, in order."""
+    """The clauses that belong to an account or have a cast gender, in order."""
     for first, (before, lines, _, _) in chunk.documents():
         tracker, before = _Tracker(cast), before[-CONTEXT.before :]
         for number, line in enumerate([*before, *lines], first - len(before)):
@@ -87,19 +81,31 @@ class _Tracker:
 
         focuses = []
         for sentence in sentences_of(text, people):
-            has_subject = any(clause.subject is not Subject.MISSING for clause in sentence)
+            is_plain = _is_plain(sentence, text, people)
             first_verb = next((clause for clause in sentence if clause.has_predicate), None)
             for clause in sentence:
                 before = self.topics.get(clause.quotation)
-                is_reported = bool(before and before.is_speaking)
+                is_reported = bool(before and before.is_speaking) and _is_plain(
+                    [clause], text, people
+                )
                 topic = self._enter(clause, number, line.speaker)
-                hold = self._hold(topic, clause, number, is_reported, has_subject)
-                lacks_one = is_reported or (clause is first_verb and not has_subject)
-                needs_subject = hold is Hold.ACCOUNT and clause.has_predicate and lacks_one
-                if topic or cast_gender:
+                is_account = (
+                    topic is not None
+                    and topic.is_unbroken
+                    and (is_reported or (is_plain and self._is_narration(sentence, topic)))
+                )
+                if is_account or cast_gender:
                     gender = topic.person.gender if topic else None
-                    focuses.append(Focus(number, clause, hold, gender, cast_gender, needs_subject))
+                    needs_subject = is_account and (is_reported or clause is first_verb)
+                    focuses.append(
+                        Focus(number, clause, is_account, gender, cast_gender, needs_subject)
+                    )
         return focuses
+
+    def _is_narration(self, sentence: list[Clause], topic: _Topic) -> bool:
+        # Subtitles seldom have full stops, and there the next line is often another speaker's.
+        is_written = sentence[-1].is_closed or topic.person.kind == "cast"
+        return is_written and not any(self.talk) and not sentence[0].quotation
 
     def _cast_gender(self, people: list[Person], number: int) -> str | None:
         """That of the cast's last person, if nobody else has been mentioned around or since."""
@@ -136,19 +142,18 @@ class _Tracker:
             topic.is_speaking = clause.reports
         return topic
 
-    def _hold(
-        self,
-        topic: _Topic | None,
-        clause: Clause,
-        number: int,
-        is_reported: bool,
-        has_subject: bool,
-    ) -> Hold:
-        if topic is None or not topic.is_unbroken:
-            return Hold.LOOSE
-        if clause.subject is Subject.MISSING and not clause.quotation:
-            # Subtitles seldom have full stops, and there the next line is often another speaker's.
-            is_narration = not any(self.talk) and (clause.is_closed or topic.person.kind == "cast")
-            if is_reported or (is_narration and not has_subject):
-                return Hold.ACCOUNT
-        return Hold.SENTENCE if number == topic.line else Hold.LOOSE
+
+def _is_plain(clauses: list[Clause], text: str, people: list[Person]) -> bool:
+    """Short, with a verb, and with no subject. In anything longer, we often miss the subject."""
+    start, end = clauses[0].start, clauses[-1].end
+    first = bisect_left(people, start, key=lambda person: person.start)
+    around = text[max(start - 1, 0) : end + 2]
+    return (
+        end - start <= _PLAIN_LENGTH
+        and all(clause.subject is Subject.MISSING for clause in clauses)
+        and clauses[0].has_predicate
+        and not any(
+            x.start < end and x.kind != "noun" for x in people[first : first + _PLAIN_LENGTH]
+        )
+        and not re.search("[“”「」‘’：]|[您你]", around)
+    )

@@ -2,38 +2,24 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pronoun_mt.cast.cast import HE, SHE, Cast, is_word
-from pronoun_mt.cast.tracking import Focus, Hold, track
+from pronoun_mt.cast.tracking import Focus, track
 from pronoun_mt.recovery.protocol import NO_PRONOUN, Slots
 from pronoun_mt.text.chunks import Chunk
 from pronoun_mt.text.pronouns import CONCRETE, PERSONAL
 from pronoun_mt.text.script import simplify
 
 _THIRD = [PERSONAL.index(HE), PERSONAL.index(SHE)]
-_TALKERS = [PERSONAL.index(pronoun) for pronoun in ("我", "你", "我们", "你们")]
 _CLOSED = re.compile(r"(?P<verb>[\u4e00-\u9fff])[了一](?P=verb)|自己的")
-
-
-class Shares(NamedTuple):
-    """How much of a candidate's probability goes to the topic."""
-
-    talkers: float  # from 我, 你 and their plurals
-    gender: float  # from the other gender
-    rest: float  # from 它 and 他们
-
-
-SHARES = {
-    Hold.ACCOUNT: Shares(talkers=0.9, gender=0.9, rest=0.7),
-    Hold.SENTENCE: Shares(talkers=0.5, gender=0.7, rest=0),
-    Hold.LOOSE: Shares(talkers=0, gender=0, rest=0),
-}
-CAST_SHARE = 0.9
-MISSING_SUBJECT = 0.7  # the least probability of a pronoun where an account needs a subject
+# In an account, how much of each person's probability goes to the topic. 它 and 他们 keep more.
+_TO_THE_TOPIC = np.array([0.7 if x[0] == "它" or x[1:] == "们" else 0.9 for x in PERSONAL])
+# Where it needs a subject, the odds that one is missing are raised so much, up to a probability.
+_SUBJECT_ODDS, _SUBJECT_ODDS_WITH_CAST, _SUBJECT_LIMIT = 20, 200, 0.8
+_TO_THE_CAST = 0.9 * np.isin(PERSONAL, (HE, SHE))
 
 
 def shifted(slots: Slots, chunk: Chunk, cast: Cast, labels: Sequence[str]) -> Slots:
@@ -50,13 +36,12 @@ def shifted(slots: Slots, chunk: Chunk, cast: Cast, labels: Sequence[str]) -> Sl
         return slice(*start + slots.offsets[start:end].searchsorted([first, last + 1]))
 
     for focus in track(chunk, cast):
-        if any(SHARES[focus.hold]) or focus.cast_gender:
-            rows = rows_in(focus.line, focus.clause.start, focus.clause.end)
-            is_subject = slots.offsets[rows] <= focus.clause.predicate
-            _shift_clause(probabilities[rows], is_subject, focus, columns)
-            if focus.clause.reports and rows.stop > rows.start:
-                # 说她很累 may repeat a pronoun that the backend counts once for the whole clause.
-                opens_clause[rows_in(focus.line, focus.clause.end, focus.clause.end)] = True
+        clause = focus.clause
+        rows = rows_in(focus.line, clause.start, clause.end - clause.reports)
+        _shift_clause(probabilities[rows], slots.offsets[rows] <= clause.predicate, focus, columns)
+        if focus.needs_subject:
+            # 她说她很累 repeats a pronoun, which the backend counts once for the whole clause.
+            opens_clause[rows][:1] = True
     for number, line in enumerate(chunk.lines):
         for first, last in _closed_spans(line.text):
             probabilities[rows_in(number, first, last)] = np.eye(len(labels))[NO_PRONOUN]
@@ -86,21 +71,17 @@ def _shift_clause(
     persons = rows[:, columns]  # [slots, 2, persons]
     if focus.needs_subject and is_subject.any():
         best = (persons[:, 0].sum(1) * is_subject).argmax()
-        added = max(rows[best, NO_PRONOUN] - (1 - MISSING_SUBJECT), 0)
+        none = rows[best, NO_PRONOUN]
+        odds = _SUBJECT_ODDS_WITH_CAST if focus.cast_gender else _SUBJECT_ODDS
+        added = max(none - max(none / (none + odds * (1 - none)), 1 - _SUBJECT_LIMIT), 0)
         rows[best, NO_PRONOUN] -= added
         persons[best, 0, _THIRD] += added * _genders(persons[best, 0], focus.gender)
-
-    shares = SHARES[focus.hold]
-    taken = np.full(len(PERSONAL), shares.rest)
-    taken[_TALKERS], taken[_THIRD] = shares.talkers, shares.gender if focus.gender else 0
-    moved = persons * taken
-    # A plain pronoun after the verb is its object, and so is someone else.
-    moved[~is_subject, 0] = 0
-    _move(persons, moved, focus.gender)
+    if focus.is_account:
+        moved = persons * _TO_THE_TOPIC
+        moved[~is_subject, 0] = 0  # a plain pronoun after the verb is its object, and someone else
+        _move(persons, moved, focus.gender)
     if focus.cast_gender:
-        _move(
-            persons, persons * np.isin(range(len(PERSONAL)), _THIRD) * CAST_SHARE, focus.cast_gender
-        )
+        _move(persons, persons * _TO_THE_CAST, focus.cast_gender)
     rows[:, columns] = persons
 
 
