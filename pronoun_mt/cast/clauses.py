@@ -142,8 +142,10 @@ def _subject(
             _is_verb_with_object(word, tag)
             and _AFTER_A_PREDICATE.match(text, position + len(word), end)
         ):
-            # An adjective is the predicate in 累得很, and starts the subject in 小蚂蚁.
-            is_predicate = tag != "a" or _AFTER_A_PREDICATE.match(text, position + len(word), end)
+            # An adjective or a set phrase is the predicate in 累得很, and starts the subject in 小蚂蚁.
+            is_predicate = tag not in ("a", "i", "l") or _AFTER_A_PREDICATE.match(
+                text, position + len(word), end
+            )
             if is_predicate or subject is not Subject.MISSING or position > start:
                 return subject, actor, position
             subject = Subject.THING
