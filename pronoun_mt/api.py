@@ -15,7 +15,7 @@ from pronoun_mt.recovery.specs import parse_recoverer
 from pronoun_mt.running.engine import Engine, Models
 from pronoun_mt.text.segment import Segment, as_segments, each_segment
 from pronoun_mt.text.tagged import parse_tagged
-from pronoun_mt.translation.protocol import TIMEOUT, Settings
+from pronoun_mt.translation.protocol import CONCURRENCY, TIMEOUT, Settings
 from pronoun_mt.translation.specs import parse_translator
 
 
@@ -36,6 +36,9 @@ class Translator:
         cast: str | Path | None = None,
         device: str = "auto",
         timeout: float = TIMEOUT,
+        translator_model: str | None = None,
+        instructions: str | None = None,
+        concurrency: int = CONCURRENCY,
     ) -> "Translator":
         """Load a translator, and the recoverer in front of it.
 
@@ -46,11 +49,15 @@ class Translator:
             threshold: The probability that a pronoun needs. The default is the models' own.
             cast: A file of names, genders and English spellings.
             device: `auto`, `cpu`, `cuda` or `cuda:N`.
-            timeout: The seconds for which a command may write nothing.
+            timeout: The seconds for which a command may write nothing, or an endpoint may take.
+            translator_model: The model that an endpoint is asked for.
+            instructions: Your own words on style, for an endpoint.
+            concurrency: How many requests an endpoint gets at once.
         """
+        settings = Settings(timeout, translator_model, instructions, concurrency)
         models = Models(
             recoverer=parse_recoverer(model) if recover else None,
-            translator=parse_translator(translator, Settings(timeout)),
+            translator=parse_translator(translator, settings),
             cast=read_cast(Path(cast)) if cast else Cast(),
             threshold=threshold,
             device=device,

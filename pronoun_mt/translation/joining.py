@@ -38,6 +38,11 @@ def with_english_punctuation(text: str) -> str:
     return text.translate(_ASCII)
 
 
+def with_english_stops(text: str) -> str:
+    """For a line that was translated whole, which keeps its own quotation marks and ellipses."""
+    return re.sub(r"[。，、！？；：]+\w?", lambda stop: with_english_punctuation(stop[0]), text)
+
+
 def revealed(text: str, hidden: Sequence[Protected]) -> str:
     if not hidden:
         return text

@@ -1,6 +1,7 @@
 """The translation seam. A backend gets requests, which hold all that is known about some lines."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from pronoun_mt.cast.cast import Entry
@@ -8,6 +9,8 @@ from pronoun_mt.text.chunks import CHUNK_LINES, Context
 from pronoun_mt.text.segment import Segment
 
 TIMEOUT = 120.0
+CONCURRENCY = 4
+KEY_VARIABLE = "PRONOUN_MT_API_KEY"
 
 
 class Request(NamedTuple):
@@ -30,6 +33,11 @@ class Settings(NamedTuple):
     """The options that go with `--translator`."""
 
     timeout: float = TIMEOUT
+    # The rest is for an endpoint.
+    model: str | None = None
+    instructions: str | None = None
+    concurrency: int = CONCURRENCY
+    ledger: Path | None = None  # the file that counts the tokens used
 
 
 class TranslationBackend(Protocol):

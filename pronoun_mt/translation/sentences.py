@@ -1,7 +1,6 @@
 """The backend around a model that sees one sentence at a time: shield, cut, translate, join."""
 
 import itertools
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -9,7 +8,13 @@ from typing import NamedTuple, Protocol
 from pronoun_mt.cast.cast import Cast
 from pronoun_mt.text.segment import Segment, has_chinese
 from pronoun_mt.translation.cutting import Mark, Piece, cut, whole
-from pronoun_mt.translation.joining import Translated, join, revealed, with_english_punctuation
+from pronoun_mt.translation.joining import (
+    Translated,
+    join,
+    revealed,
+    with_english_punctuation,
+    with_english_stops,
+)
 from pronoun_mt.translation.protocol import Reply, Request
 from pronoun_mt.translation.shields.protected import Protected, find_protected
 from pronoun_mt.translation.shields.stand_ins import HIDDEN, Disguised, disguise, marked
@@ -115,7 +120,7 @@ def _restored(
 ) -> tuple[Translated, list[str]]:
     """The piece's translation, and what the model left out of it."""
     if not has_chinese(english):
-        english = with_english_punctuation(english) if is_cut else _tidied(english)
+        english = with_english_punctuation(english) if is_cut else with_english_stops(english)
     if is_cut:
         english = " ".join(english.split())
         if english.count('"') % 2:
@@ -126,11 +131,6 @@ def _restored(
         body = english.rstrip(".,?!;: ")
         english = " ".join([body, *HIDDEN * len(left_out)]).lstrip() + english[len(body) :]
     return Translated(piece, english, [*present, *left_out]), [x.english for x in left_out]
-
-
-def _tidied(english: str) -> str:
-    """A whole line keeps its own quotation marks and ellipses."""
-    return re.sub("[。，、！？；：]+\\w?", lambda x: with_english_punctuation(x[0]), english)
 
 
 def _misplacement(english: str) -> str:

@@ -6,6 +6,7 @@ import os
 import select
 import shutil
 import sys
+from unittest import mock
 
 import pytest
 import sentencepiece
@@ -13,7 +14,9 @@ import torch
 from helpers import SCRIPTED, invoke, needs, output_of, refusal, write
 from warm_fairseq import fairseq
 
-from pronoun_mt import Recoverer
+from pronoun_mt import Recoverer, Translator
+from pronoun_mt.translation.backends import ctranslate
+from pronoun_mt.translation.backends.command import split_command
 
 SUBJECTS = {"我": "I", "你": "You", "": "Someone"}
 PHRASES = {"不知道": "wondered", "确定吗": "checked", "走": "left", "买咖啡": "bought coffee"}
@@ -271,3 +274,81 @@ def test_a_command_that_stalls_is_ended_with_its_children(tmp_path):
     )
     # A pipe reads as ended only once no process has it open for writing.
     assert select.select([reader], [], [], 60)[0] and os.read(reader, 1) == b""
+
+
+@pytest.mark.parametrize(
+    ("command", "windows", "words"),
+    [
+        (r"py C:\tools\mt.py .\x \\host\a", False, ["py", r"C:\tools\mt.py", r".\x", r"\\host\a"]),
+        (r"""my\ mt 'a\b' "c\d" \"e""", False, ["my mt", r"a\b", r"c\d", '"e']),
+        (r'"C:\My Tools\mt.exe" D:\ #1', True, [r"C:\My Tools\mt.exe", "D:\\", "#1"]),
+    ],
+)
+def test_backslashes_in_a_command(command, windows, words):
+    assert split_command(command, windows) == words
+
+
+def test_a_hugging_face_folder_with_no_tokenizer(marian, tmp_path):
+    for name in ("config.json", "model.safetensors"):
+        shutil.copy(marian / name, tmp_path)
+    options = ["--translator", tmp_path, "--no-recover", "-o", tmp_path / "out"]
+    assert "has no tokenizer" in refusal("translate", write(tmp_path / "zh", SOURCE), *options)
+
+
+@pytest.mark.parametrize("suffix", ["json", "txt"])
+@pytest.mark.parametrize(
+    ("codes", "source", "start"),
+    [
+        ("zho_Hans eng_Latn", "zho_Hans TEXT </s>", "eng_Latn"),
+        ("<2de> <2en>", "<2en> TEXT </s>", None),
+        ("[zh_CN] [en_XX] [ar_AR]", "TEXT </s> [zh_CN]", "[en_XX]"),
+        ("zh_CN en_XX ar_AR af_ZA", "zh_CN TEXT </s>", "en_XX"),
+        ("__zh__ __en__", "__zh__ TEXT </s>", "__en__"),
+    ],
+)
+def test_language_tokens_are_set(pieces, tmp_path, monkeypatch, suffix, codes, source, start):
+    """The published models are too large to test with, so the engine only records its input."""
+    engine = mock.Mock()
+    engine.translate_batch.return_value = [mock.Mock(hypotheses=[[start] * bool(start) + ["I"]])]
+    monkeypatch.setattr(ctranslate, "open_engine", lambda folder, device: engine)
+    shutil.copy(pieces, write(tmp_path / "model.bin", []).parent)
+    tokens = ["</s>", *codes.split()]
+    write(
+        tmp_path / f"shared_vocabulary.{suffix}",
+        tokens if suffix == "txt" else [json.dumps(tokens)],
+    )
+    assert Translator.load(tmp_path, recover=False).translate(["走"]) == ["I"]
+    (sources,), options = engine.translate_batch.call_args
+    text = sentencepiece.SentencePieceProcessor(model_file=str(pieces)).encode("走", out_type=str)
+    assert sources == [source.replace("TEXT", " ".join(text)).split()]
+    assert options["target_prefix"] == (start and [[start]])
+
+
+def test_a_hub_model_is_converted_once_and_a_path_of_its_name_wins(marian, tmp_path, monkeypatch):
+    download = mock.Mock(return_value=str(marian))
+    monkeypatch.setattr("huggingface_hub.snapshot_download", download)
+    assert_recovery_reaches("some/model", tmp_path)
+    assert {call.args for call in download.call_args_list} == {("some/model",)}
+
+    download.side_effect = OSError("no network")
+    assert_recovery_reaches("some/model", tmp_path)
+    command = ["translate", tmp_path / "zh", "--no-recover", "-o", tmp_path / "out", "--translator"]
+    assert "Hugging Face hub: no network" in refusal(*command, "other/model")
+
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "some/model").mkdir(parents=True)
+    assert "is not a model" in refusal(*command, "some/model")
+
+
+@needs("transformers")
+def test_a_real_model_from_the_hub(tmp_path, cache):
+    """T5 knows no Chinese, but copies English, so the shields get the name and the sum across."""
+    source = write(tmp_path / "zh", ["林小雨有35元"])
+    options = ["--translator", "google-t5/t5-small", "--no-recover", "-o", tmp_path / "out"]
+    result = invoke("translate", source, *options)
+    if "can't be had" in result.output:
+        pytest.skip("needs google-t5/t5-small from the Hugging Face hub")
+    assert result.exit_code == 0, result.output
+    assert all(kept in (tmp_path / "out").read_text() for kept in ("Lin Xiaoyu", "35 yuan"))
+    (weights,) = cache.rglob("model.bin")
+    assert weights.stat().st_size < 70e6  # a byte for each of its 60 million parameters

@@ -1,10 +1,12 @@
 """What holds for a translation bundle, whatever its weights."""
 
 import json
+import os
 import shutil
+import subprocess
 
 import pytest
-from helpers import documents, output_of, write
+from helpers import command_line, documents, output_of, run, write
 from hypothesis import given, settings
 
 from pronoun_mt import Translator
@@ -45,3 +47,20 @@ def test_a_bundle_may_ask_for_its_own_threshold(tmp_path, threshold):
     manifest["settings"]["recovery_threshold"] = threshold
     (bundle / "manifest.json").write_text(json.dumps(manifest))
     assert parse_translator(bundle, Settings()).load("cpu").recovery_threshold == threshold
+
+
+@pytest.mark.parametrize(("options", "is_told"), [([], True), (["--translator", "cat"], False)])
+def test_a_terminal_is_told_that_the_built_in_translator_gives_a_draft(options, is_told):
+    screen, terminal = os.openpty()
+    command = command_line("translate", "--no-recover", *options)
+    subprocess.run(
+        command, input="好".encode(), stdout=subprocess.PIPE, stderr=terminal, check=True
+    )
+    os.write(terminal, b"end")
+    assert (b"rough draft" in os.read(screen, 1000)) == is_told
+    os.close(screen)
+    os.close(terminal)
+
+
+def test_a_pipe_is_told_nothing():
+    assert run("translate", "--no-recover", stdin="好".encode()).stderr == ""

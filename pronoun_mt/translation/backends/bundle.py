@@ -7,9 +7,9 @@ from pathlib import Path
 import sentencepiece
 
 from pronoun_mt.bundles.folders import MANIFEST, built_in_names, find_model, open_folder
-from pronoun_mt.devices import choose_ctranslate_gpu
 from pronoun_mt.text.segment import Segment
 from pronoun_mt.translation.backends import model_files
+from pronoun_mt.translation.backends.ctranslate import open_engine
 from pronoun_mt.translation.candidates import Choice, choose
 from pronoun_mt.translation.formats import (
     MODEL_KIND,
@@ -46,9 +46,6 @@ def open_bundle(folder: Path, device: str) -> TranslationBackend:
 
 class BundleModel:
     def __init__(self, folder: Path, device: str) -> None:
-        import ctranslate2
-
-        gpu = choose_ctranslate_gpu(device)
         bundle = open_folder(folder, MODEL_KIND)
         with bundle.reading():
             self._source, self._target = (
@@ -62,12 +59,7 @@ class BundleModel:
             self.ways = FOR_BUNDLES if settings.get(READS_SHIELDS) else FOR_EARLY_BUNDLES
             self.piece_length = int(settings.get(PIECE_LENGTH, _USUAL_PIECE_LENGTH))
             self.recovery_threshold = float(settings.get(RECOVERY_THRESHOLD) or 0) or None
-            self._engine = ctranslate2.Translator(
-                str(bundle.path),
-                device="cpu" if gpu is None else "cuda",
-                device_index=gpu or 0,
-                compute_type="auto",
-            )
+            self._engine = open_engine(bundle.path, device)
 
     def translate(self, sentences: Sequence[Segment]) -> list[str]:
         """The likeliest candidates that keep what they must, from a wider search if need be."""

@@ -1,6 +1,7 @@
 """A program that reads Chinese lines and writes as many English ones. It runs with no shell."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -20,6 +21,10 @@ from pronoun_mt.translation.protocol import Settings, TranslationBackend, Transl
 from pronoun_mt.translation.sentences import BySentence
 
 _CHECKPOINT_SUFFIXES = (".pt", ".pth", ".ckpt")
+# Quoted text, a path's backslashes, or a backslash that escapes something.
+_BACKSLASH = re.compile(
+    r"""'[^']*'|"(?:\\.|[^"\\])*"|(?P<path>(?<!\S)\\\\(?=\w)|\\(?=[\w.]|$))|\\."""
+)
 _POLL = 0.2
 _MAX_GROWTH, _ALLOWANCE = 50, 1 << 20
 
@@ -31,10 +36,19 @@ def parse(option: str | Path, settings: Settings) -> TranslatorSpec | None:
         is_program = can_run and not name.lower().endswith(_CHECKPOINT_SUFFIXES)
         return Command([str(Path(name).absolute())], settings.timeout) if is_program else None
     try:
-        words = shlex.split(name)
+        words = split_command(name, windows=os.name == "nt")
     except ValueError as error:
         raise InputError(f"can't read the command {name}: {error}") from None
     return Command(words, settings.timeout) if words and shutil.which(words[0]) else None
+
+
+def split_command(command: str, windows: bool) -> list[str]:
+    """As a POSIX shell would, except that the backslashes of a Windows path are kept."""
+    if not windows:
+        return shlex.split(_BACKSLASH.sub(lambda x: 2 * x[0] if x["path"] else x[0], command))
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters, words.escape = True, "", ""
+    return list(words)
 
 
 @dataclass(frozen=True)

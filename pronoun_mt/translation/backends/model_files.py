@@ -1,9 +1,10 @@
 """What the backends for models on disk share."""
 
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from pronoun_mt.bundles.folders import digest_of, model_path
 from pronoun_mt.errors import InputError, PronounMTError
@@ -41,10 +42,16 @@ def sentencepiece_model(folder: Path, side: str) -> Path | None:
     return next(iter(named or paths), None)
 
 
-def language_codes(tokens: Container[str]) -> tuple[str, str] | None:
-    """The Chinese and English tokens of NLLB, mBART or M2M-100, if the vocabulary has them."""
-    pairs = (("zho_Hans", "eng_Latn"), ("zh_CN", "en_XX"), ("__zh__", "__en__"))
-    return next((pair for pair in pairs if all(code in tokens for code in pair)), None)
+def search(engine: Any, sources: list[list[str]], start: str) -> list[list[str]]:
+    """A CTranslate2 translator's best tokens for each source. `start` is a language's, or empty."""
+    results = engine.translate_batch(
+        sources,
+        target_prefix=[[start]] * len(sources) if start else None,
+        max_batch_size=BATCH_SIZE,
+        beam_size=BEAM_SIZE,
+        max_decoding_length=MAX_TOKENS,
+    )
+    return [result.hypotheses[0][bool(start) :] for result in results]
 
 
 @contextmanager

@@ -28,4 +28,7 @@ def guarded(
                 yield process
                 guard.communicate(b"stop")
         finally:
+            if os.name == "nt" and process.poll() is None:
+                tree = ["taskkill", "/F", "/T", "/PID", str(process.pid)]
+                subprocess.run(tree, capture_output=True)
             process.kill()
