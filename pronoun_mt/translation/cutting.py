@@ -12,6 +12,7 @@ from pronoun_mt.text.splitting import Span, bounded_spans, sentence_spans
 from pronoun_mt.translation.shields.protected import Protected
 from pronoun_mt.translation.shields.quotes import quotation_marks
 from pronoun_mt.translation.shields.stand_ins import HIDDEN
+from pronoun_mt.translation.shields.stickers import STICKER
 from pronoun_mt.translation.shields.ways import Way
 
 _ASIDE_MARK, _CODE_MARK = "\ufffc", "\ufffa"
@@ -21,9 +22,10 @@ _OUR_MARKS = f"{_ASIDE_MARK}{_CODE_MARK}{HIDDEN}\ue000-\ue003"
 # Kept from the model, which would lose them, and put back beside their sentence.
 _ASIDE = re.compile(
     rf"(?:[0-9#*](?=\ufe0f?\u20e3)|[{_EMOJI}{_EMOJI_PARTS}])+|[:;]-?[()]+|\^_*\^"
-    rf"|[A-Za-z0-9_/\\.-]{{24,}}|\[[\u4e00-\u9fff]{{1,4}}\]|@[^\s@，。]{{1,20}}(?=\s)|[{_OUR_MARKS}]"
+    rf"|[A-Za-z0-9_/\\.-]{{24,}}|{STICKER}|@[^\s@，。]{{1,20}}(?=\s)|[{_OUR_MARKS}]"
 )
 _CLOSING_CODE = re.compile(r"[<\[{]/|\\[Cc]\[0\]|§r|\\[.|!^]|\{(?:w|p|nw)")
+_BRACKETED = re.compile(r"[\[【][^\[\]【】]{1,40}[\]】]")
 _CLAUSE = re.compile(r"[^，,；;：:、]+[，,；;：:、]*|[，,；;：:、]+")
 
 
@@ -36,7 +38,7 @@ class Piece(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A quotation mark or a formatting code."""
+    """A quotation mark, a bracket or a formatting code."""
 
     text: str
     opens: bool
@@ -57,6 +59,8 @@ def cut(
     line, meanings = _with_marks(line, protected, way)
     text = line.text
     marks = {place: Mark('"', opens) for place, opens in quotation_marks(text, way.by_clause)}
+    for words in _BRACKETED.finditer(text):
+        marks |= {words.start(): Mark("[", opens=True), words.end() - 1: Mark("]", opens=False)}
     for place, item in meanings.items():
         if text[place] == _CODE_MARK:
             marks[place] = Mark(item.english, opens=not _CLOSING_CODE.match(item.english))

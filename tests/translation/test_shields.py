@@ -56,6 +56,8 @@ def reply(line, model=None, ways=FOR_BUNDLES):
         ("他说：“好吧。好吧……”", 'He said, "Okay. Okay..."'),
         ('"好吧。"他说。', '"Okay," he said.'),
         ("“好吧。", '"Okay.'),
+        ("[红楼梦]他说。", "[Word] he said."),
+        ("[图片]好吧[微笑]", "[图片] Okay. [微笑]"),
         ("林小雨？", "Lin Xiaoyu?"),
         ("第十七章", "Chapter 17"),
         ("{player}，好吧。", "{player} okay."),

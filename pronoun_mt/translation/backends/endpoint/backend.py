@@ -55,7 +55,7 @@ class EndpointBackend:
         self._has_answered, self._failures = False, 0
 
     def translate(self, requests: Sequence[Request]) -> list[list[Reply]]:
-        work = []
+        work, self._failures = [], 0
         if self._last:
             self._last.previous = None
         for request in requests:
