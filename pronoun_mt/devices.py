@@ -63,6 +63,12 @@ def count_gpus() -> int:
     return count.value
 
 
+def showing_only(gpu: int) -> dict[str, str]:
+    """The environment in which a process sees one of our GPUs, as its first."""
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    return {"CUDA_VISIBLE_DEVICES": visible.split(",")[gpu] if visible else str(gpu)}
+
+
 def send(tensor: "torch.Tensor", device: "torch.device") -> "torch.Tensor":
     """From pinned memory, a copy to a GPU doesn't make the CPU wait."""
     return (tensor.pin_memory() if device.type == "cuda" else tensor).to(device, non_blocking=True)

@@ -142,7 +142,7 @@ def _subject(
             _is_verb_with_object(word, tag)
             and _AFTER_A_PREDICATE.match(text, position + len(word), end)
         ):
-            # An adjective or a set phrase is the predicate in 累得很, and starts the subject in 小蚂蚁.
+            # These tags mark the predicate in 累得很, and the subject in 小蚂蚁.
             is_predicate = tag not in ("a", "i", "l") or _AFTER_A_PREDICATE.match(
                 text, position + len(word), end
             )

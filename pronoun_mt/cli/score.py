@@ -28,20 +28,33 @@ _scorer = options.together(
 )
 
 
+_lines = click.option(
+    "--lines", type=options.PATH, metavar="FILE", help="Write each line's result here, as JSONL."
+)
+
+
+def _write_records(path: Path, records: Iterable[object]) -> None:
+    write_lines(path, (json.dumps(record, ensure_ascii=False) for record in records))
+
+
 def _report(path: Path | None, as_json: bool, record: object, table: Iterable[str]) -> None:
     write_lines(path, [json.dumps(record, ensure_ascii=False, indent=2)] if as_json else table)
 
 
 @_scorer
-def recovery(gold: Path, output: Path, as_json: bool, report: Path | None) -> None:
+@_lines
+def recovery(
+    gold: Path, output: Path, as_json: bool, report: Path | None, lines: Path | None
+) -> None:
     """Precision, recall and F1 of dropped pronouns. Each file is tagged text or JSONL."""
     from pronoun_mt.documents.labelled import read_labelled
     from pronoun_mt.metrics.files import recovery_pairs
-    from pronoun_mt.metrics.recovery import score_recovery
+    from pronoun_mt.metrics.recovery import line_result, score_recovery
 
-    result = score_recovery(
-        recovery_pairs(gold, read_labelled(gold), output, read_labelled(output))
-    )
+    pairs = recovery_pairs(gold, read_labelled(gold), output, read_labelled(output))
+    result = score_recovery(pairs)
+    if lines:
+        _write_records(lines, (line_result(*pair) for pair in pairs))
     table = score_table(result.summary | result.pronouns, digits=1)
     _report(report, as_json, result.to_json(), [*table, f"signature: {result.signature}"])
 
@@ -53,6 +66,8 @@ def recovery(gold: Path, output: Path, as_json: bool, report: Path | None) -> No
 @click.option(
     "--baseline", type=options.PATH, metavar="FILE", help="Another output, for a paired bootstrap."
 )
+@click.option("--by-pronoun", is_flag=True, help="Give aZPT for each pronoun of --source too.")
+@_lines
 def translation(
     gold: Path,
     output: Path,
@@ -60,23 +75,26 @@ def translation(
     report: Path | None,
     source: Path | None,
     baseline: Path | None,
+    by_pronoun: bool,
+    lines: Path | None,
 ) -> None:
     """BLEU, cased and lower-cased, and chrF. GOLD and OUTPUT are detokenised English."""
     from pronoun_mt.documents.labelled import read_labelled
     from pronoun_mt.metrics.translation import translation_record
-    from pronoun_mt.metrics.translation_files import Lines, score_files
+    from pronoun_mt.metrics.translation_files import Lines, line_results, score_files
 
     def english(path: Path) -> Lines[str]:
         return Lines(path, list(read_texts(path, WESTERN)))
 
     if [gold, output, source, baseline].count(STDIN) > 1:
         raise InputError("only one file can come from standard input")
-    results = score_files(
-        english(gold),
-        english(output),
-        Lines(source, list(read_labelled(source))) if source else None,
-        english(baseline) if baseline else None,
-    )
+    if by_pronoun and not source:
+        raise click.UsageError("--by-pronoun needs the tagged Chinese, as --source")
+    texts = english(gold), english(output)
+    chinese = Lines(source, list(read_labelled(source))) if source else None
+    results = score_files(*texts, chinese, english(baseline) if baseline else None, by_pronoun)
+    if lines:
+        _write_records(lines, line_results(*texts, chinese))
     _report(report, as_json, translation_record(results), translation_table(results))
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pronoun_mt.alignment.lexical import DEFAULT_LEXICON, LEXICON, LEXICON_KIND, align_with_table
 from pronoun_mt.alignment.pronouns import PARTICLES, AlignedPair, dropped_mentions
@@ -27,6 +28,17 @@ _FORMS = {  # subject, object, possessive
 }
 
 
+class Verdict(NamedTuple):
+    """One line's dropped pronouns, each with the English word that stands for it, if one does."""
+
+    pronouns: list[tuple[Pronoun, str | None]]
+    given: int  # English pronouns that no written Chinese one accounts for
+
+    def counts(self, only: str | None = None) -> PronounCounts:
+        words = [word for p, word in self.pronouns if only in (None, p.pronoun)]
+        return PronounCounts(len(words), self.given, sum(word is not None for word in words))
+
+
 class PronounJudge:
     """Aligns with a fixed table, so that a score doesn't depend on what else is scored."""
 
@@ -36,7 +48,7 @@ class PronounJudge:
         checksum = bundle.checksums(LEXICON)[LEXICON]
         self.signature = f"aligner:{checksum[:8]}|window:{WINDOW}"
 
-    def count(self, gold: Segment, translation: str) -> PronounCounts:
+    def judge(self, gold: Segment, translation: str) -> Verdict:
         chinese, english = segment(gold.text), tokenise(translation)
         alignment = align_with_table(chinese.words, english, self._table)
         # A pronoun's link is a guess among equals, so each written one claims the nearest below.
@@ -51,18 +63,16 @@ class PronounJudge:
         anchors = {
             i: j for j, i in links.items() if j not in pronouns and pair.chinese[i] not in PARTICLES
         }
-        wanted = [
-            (pronoun.offset, forms)
-            for pronoun in gold.pronouns
-            if (forms := _english_forms(pronoun))
-        ]
-        given = len(spare)
-        for offset, forms in wanted:
-            slot = sum(start < offset for start in chinese.offsets)
-            first, last = _aligned_span(slot, anchors, len(english))
-            matches = (j for j in sorted(spare) if first <= j <= last and english[j] in forms)
-            spare.discard(next(matches, -1))
-        return PronounCounts(len(wanted), given, given - len(spare))
+        verdict = Verdict([], given=len(spare))
+        for pronoun in gold.pronouns:
+            if forms := _english_forms(pronoun):
+                slot = sum(start < pronoun.offset for start in chinese.offsets)
+                first, last = _aligned_span(slot, anchors, len(english))
+                matches = (j for j in sorted(spare) if first <= j <= last and english[j] in forms)
+                match = next(matches, None)
+                spare.discard(match)
+                verdict.pronouns.append((pronoun, None if match is None else english[match]))
+        return verdict
 
 
 def _english_forms(pronoun: Pronoun) -> Sequence[str]:
@@ -71,7 +81,7 @@ def _english_forms(pronoun: Pronoun) -> Sequence[str]:
     if person not in _FORMS:
         return ()
     subject, object_, possessive = _FORMS[person]
-    if pronoun.pronoun.endswith("的"):
+    if pronoun.pronoun.endswith("的") or pronoun.role in ("Pa", "P"):
         return possessive.split()
     return {"S": subject, "O": object_}.get(pronoun.role, f"{subject} {object_}").split()
 

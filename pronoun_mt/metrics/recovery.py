@@ -77,3 +77,12 @@ def _scores(flat: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.vstack(
         [precision_recall_f1(counts[1:].sum(0, keepdims=True)), weighted, each]
     ).ravel()
+
+
+def line_result(gold: Segment, output: Segment) -> dict[str, Any]:
+    wanted, given = ({(p.offset, p.pronoun) for p in line.pronouns} for line in (gold, output))
+    kinds = {"right": wanted & given, "missed": wanted - given, "invented": given - wanted}
+    return {"text": gold.text} | {
+        kind: [{"offset": offset, "pronoun": pronoun} for offset, pronoun in sorted(items)]
+        for kind, items in kinds.items()
+    }

@@ -1,9 +1,12 @@
 """`score translation`: an output against its reference, its source and a baseline."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
+
+from sacrebleu.metrics.chrf import CHRF
 
 from pronoun_mt.documents.reading import display_name, read_in_step
 from pronoun_mt.errors import InputError
@@ -31,6 +34,7 @@ def score_files(
     output: Lines[str],
     source: Lines[Segment] | None = None,
     baseline: Lines[str] | None = None,
+    by_pronoun: bool = False,
 ) -> dict[str, TranslationScore]:
     systems = [output, baseline] if baseline else [output]
     paired = [translation_lines(gold.name, gold.lines, x.name, x.lines) for x in systems]
@@ -47,13 +51,39 @@ def score_files(
         segments = _source_lines(source, output, kept)
         judge = PronounJudge()
         for measured, lines in zip(measures, outputs, strict=True):
-            counts = list(map(judge.count, segments, lines))
+            verdicts = list(map(judge.judge, segments, lines))
+            counts = [verdict.counts() for verdict in verdicts]
             if not any(count.gold for count in counts):
                 raise InputError(
                     f"{display_name(source.name)} has no tagged pronouns, such as <我>"
                 )
             measured |= pronoun_measures(counts, judge.signature)
+            support = Counter(p.pronoun for verdict in verdicts for p, _ in verdict.pronouns)
+            for pronoun, count in support.most_common() if by_pronoun else ():
+                own = [verdict.counts(only=pronoun) for verdict in verdicts]
+                signature = f"gold:{count}|{judge.signature}"
+                measured[f"azpt:{pronoun}"] = pronoun_measures(own, signature)["azpt"]
     return score_measures(*measures)
+
+
+def line_results(
+    gold: Lines[str], output: Lines[str], source: Lines[Segment] | None
+) -> Iterator[dict[str, Any]]:
+    """A record for each line that `score_files` scored. Call that first, as it checks the files."""
+    judge, chrf = PronounJudge(), CHRF()
+    for number, (reference, english) in enumerate(zip(gold.lines, output.lines, strict=False), 1):
+        if ends_document(reference) and ends_document(english):
+            continue
+        score = round(chrf.sentence_score(english, [reference]).score, 2)
+        record = {"line": number, "reference": reference, "translation": english, "chrf": score}
+        if source and number <= len(source.lines):
+            line = source.lines[number - 1]
+            record["text"] = line.text
+            record["pronouns"] = [
+                {"offset": p.offset, "pronoun": p.pronoun, "right": bool(word), "english": word}
+                for p, word in judge.judge(line, english).pronouns
+            ]
+        yield record
 
 
 def _source_lines(

@@ -82,4 +82,5 @@ class AntecedentNetwork(nn.Module):
         attention = scores.float().masked_fill(~present, -1e9).softmax(2) * present  # [N, heads, K]
         # Gender and number pass through unmixed, as that is what the pronoun must agree with.
         agreement = nn.functional.one_hot(gender * _NUMBERS + number, _GENDERS * _NUMBERS)
-        return torch.bmm(attention, torch.cat([memory, agreement.to(memory.dtype)], 2)).flatten(1)
+        values = torch.cat([memory, agreement.to(memory.dtype)], 2)
+        return torch.bmm(attention.to(values.dtype), values).flatten(1)

@@ -9,7 +9,7 @@ import traceback
 from multiprocessing.connection import Connection
 from typing import Any
 
-from pronoun_mt.devices import count_gpus
+from pronoun_mt.devices import count_gpus, showing_only
 from pronoun_mt.errors import PronounMTError
 from pronoun_mt.running.engine import Models
 from pronoun_mt.running.pool import InProcess, Pool, T, Task, WorkerDiedError
@@ -77,8 +77,7 @@ def _serve(pipe: Connection, models: Models, number: int, gpus: int, workers: in
     if number:  # the first worker says for all of them why a GPU isn't used
         logging.getLogger("pronoun_mt.devices").disabled = True
     if gpus > 1 and ":" not in models.device:
-        visible = os.environ.get("CUDA_VISIBLE_DEVICES", ",".join(map(str, range(gpus))))
-        os.environ["CUDA_VISIBLE_DEVICES"] = visible.split(",")[number % gpus]
+        os.environ.update(showing_only(number % gpus))
     worker = InProcess(models)
     while True:
         try:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pronoun_mt.bundles.folders import BUILT_IN, built_in_names, open_folder, read_manifest
-from pronoun_mt.devices import choose_gpu
+from pronoun_mt.devices import choose_gpu, showing_only
 from pronoun_mt.errors import InputError, PronounMTError, require_extra
 from pronoun_mt.training.presets import RECOVERY, Preset
 
@@ -16,11 +16,12 @@ USER_DIR = Path(__file__).resolve().parents[2] / "fairseq_plugins"
 
 # With a data buffer, fairseq leaves a thread running, which can abort the process as it exits.
 # With a batch size multiple, fairseq-fixed drops the last batch, even in validation.
+# With --fp16 it would join all weights into one vector, and Muon needs the matrices.
 _SHARED_OPTIONS = """
     --optimizer pronoun_mt_muon --lr-scheduler polynomial_decay --clip-norm 1
     --save-interval-updates 250 --keep-interval-updates 3 --no-epoch-checkpoints
     --skip-invalid-size-inputs-valid-test --num-workers 0 --log-format simple --log-interval 50
-    --data-buffer-size 0 --required-batch-size-multiple 1
+    --data-buffer-size 0 --required-batch-size-multiple 1 --fp16-no-flatten-grads
 """
 _NETWORK_SIZES = ("embedding_size", "hidden_size", "classifier_size")
 # glibc otherwise returns each large tensor to the kernel, and faults it in again the next step.
@@ -52,7 +53,7 @@ def fairseq_train(
         *("--user-dir", str(USER_DIR), "--task", preset.task, "--save-dir", str(checkpoints)),
         *("--max-update", str(updates), "--total-num-update", str(updates)),
         *("--warmup-updates", str(min(100, updates // 10))),
-        *(["--cpu"] if gpu is None else ["--device-id", str(gpu)]),
+        *(["--cpu"] if gpu is None else []),
         *("--distributed-world-size", "1"),
         *_SHARED_OPTIONS.split(),
         *preset.options.split(),
@@ -60,8 +61,10 @@ def fairseq_train(
         *resumed,
         *run.overrides,
     ]
+    # In one process, fairseq ignores --device-id and takes the first GPU that it sees.
+    environment = _KEEP_MEMORY | dict(os.environ) | ({} if gpu is None else showing_only(gpu))
     # fairseq logs to standard output, which we keep for results.
-    status = subprocess.run(command, stdout=2, env=_KEEP_MEMORY | dict(os.environ)).returncode
+    status = subprocess.run(command, stdout=2, env=environment).returncode
     if status:
         raise PronounMTError(f"fairseq-train stopped with status {status}; its message is above")
     for name in ("checkpoint_best.pt", "checkpoint_last.pt"):

@@ -31,6 +31,8 @@ def judge():
         ("告诉<他>_S", "Tell him.", 1, 1, 0),
         ("告诉<他>", "Tell him.", 1, 1, 1),
         ("去拿<她的>_Pa钥匙", "Get her keys.", 1, 1, 1),
+        ("去拿<他>_Pa钥匙", "Get his keys.", 1, 1, 1),
+        ("去拿<他>_Pa钥匙", "Get him keys.", 1, 1, 0),
         ("<我们>_S走吧", "Let's go.", 1, 1, 1),
         ("我知道<我>_S错了", "I know that's wrong.", 1, 0, 0),
         ("我知道<我>_S错了", "I know I was wrong.", 1, 1, 1),
@@ -46,7 +48,7 @@ def judge():
     ],
 )
 def test_counts(judge, source, english, gold, output, correct):
-    assert judge.count(parse_tagged(source), english) == (gold, output, correct)
+    assert judge.judge(parse_tagged(source), english).counts() == (gold, output, correct)
 
 
 def test_the_command_and_the_function_agree(tmp_path):
@@ -85,3 +87,27 @@ def test_a_source_that_does_not_fit(tmp_path, source, cause):
     assert cause in refusal(
         "score", "translation", gold, gold, "--source", write(tmp_path / "zh", source)
     )
+
+
+def test_a_breakdown_by_pronoun_and_by_line(tmp_path):
+    files = write(tmp_path / "gold", RIGHT), write(tmp_path / "output", WRONG)
+    options = ["--source", write(tmp_path / "zh", SOURCE), "--by-pronoun", "--json"]
+    scores = json.loads(
+        output_of(tmp_path, "score", "translation", *files, *options, "--lines", tmp_path / "lines")
+    )
+    assert [scores[f"azpt:{word}"]["score"] for word in ("我", "你", "他的")] == [100, 0, 0]
+    first, second, third = map(json.loads, (tmp_path / "lines").read_bytes().splitlines())
+    assert (first["line"], first["chrf"], third["pronouns"]) == (2, 100, [])
+    assert first["pronouns"] == [{"offset": 0, "pronoun": "我", "right": True, "english": "i"}]
+    assert [pronoun["right"] for pronoun in second["pronouns"]] == [False, False]
+
+
+def test_each_line_of_a_recovery_has_its_result(tmp_path):
+    files = write(tmp_path / "gold", ["<我>爱<你>"]), write(tmp_path / "output", ["<我>爱<她>"])
+    output_of(tmp_path, "score", "recovery", *files, "--lines", tmp_path / "lines")
+    assert json.loads((tmp_path / "lines").read_bytes()) == {
+        "text": "爱",
+        "right": [{"offset": 0, "pronoun": "我"}],
+        "missed": [{"offset": 1, "pronoun": "你"}],
+        "invented": [{"offset": 1, "pronoun": "她"}],
+    }

@@ -83,7 +83,8 @@ class NDPR(Network):
         speaker = self.speaker.weight * (torch.arange(3, device=h.device) > 0)[:, None]
 
         def speakers(shares: Tensor) -> Tensor:
-            return shares.new_zeros(*h.shape[:2], 3).scatter_add(2, relation, shares) @ speaker
+            by_relation = shares.new_zeros(*h.shape[:2], 3).scatter_add(2, relation, shares)
+            return by_relation.to(speaker.dtype) @ speaker
 
         if self.settings.attention == "word":
             # With no utterance singled out, all the context's words compete in one softmax.
@@ -91,14 +92,14 @@ class NDPR(Network):
             scores = ((h * self.word_relevance) @ cw.mT).float()
             words = scores.masked_fill(~allowed, -1e9).softmax(2) * allowed
             shares = words.new_zeros(in_context.shape).scatter_add(2, utterance_of, words)
-            return words @ cw + speakers(shares), words
+            return words.to(cw.dtype) @ cw + speakers(shares), words
 
         # Equations 1–3. Unscaled, the dot product saturates the softmax and training collapses.
         relevance = h @ cs.mT + (h @ speaker.T).gather(2, relation)
         relevance = relevance.float() * h.size(2) ** -0.5
         shares = relevance.masked_fill(~in_context, -1e9).softmax(2) * in_context
         who = speakers(shares)
-        s = shares @ cs + who
+        s = shares.to(cs.dtype) @ cs + who
         if self.settings.attention == "sentence":
             evenly = shares / batch.lengths[:, None].clamp_min(1)
             return s, evenly.gather(2, utterance_of) * batch.is_word[:, None]
@@ -110,7 +111,7 @@ class NDPR(Network):
         scores = ((hs * self.word_relevance) @ cw.mT).float()
         scores = scores.masked_fill(~batch.is_word[:, None], -torch.inf)
         words = _weigh_words(scores, utterance_of, shares)
-        return words @ cw + who, words
+        return words.to(cw.dtype) @ cw + who, words
 
     def _encode(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Word-level and sentence-level memories. Each utterance goes through the GRU once."""
