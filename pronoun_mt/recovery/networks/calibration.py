@@ -64,8 +64,11 @@ def tune_slots(slots: Slots, gold: Sequence[Segment]) -> Tuning:
     places = zip(slots.lines.tolist(), slots.offsets.tolist(), strict=True)
     target = torch.tensor([labels.pop(place, NO_PRONOUN) for place in places])
     target[target >= slots.probabilities.shape[1]] = UNLABELLED
-    logits = torch.tensor(slots.probabilities).clamp_min(torch.finfo().tiny).log()
-    return tune(logits, slots.clauses, target)
+    return tune(logits_of(slots.probabilities), slots.clauses, target)
+
+
+def logits_of(probabilities: NDArray[np.float32]) -> Tensor:
+    return torch.tensor(probabilities).clamp_min(torch.finfo().tiny).log()
 
 
 def _scaled(logits: Tensor, temperature: Tensor | float, bias: Tensor | float) -> Tensor:

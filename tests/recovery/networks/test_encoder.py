@@ -9,7 +9,7 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 import torch
-from helpers import documents, invoke, needs, output_of, refusal, run, write
+from helpers import ROOT, documents, invoke, needs, output_of, refusal, run, write
 from hypothesis import given, settings
 from safetensors.torch import save_file
 from tiny_bert import save_tiny_bert
@@ -28,6 +28,7 @@ from pronoun_mt.recovery.networks.encoder.network import (
 )
 from pronoun_mt.recovery.networks.encoder.tiling import cut_tiles
 from pronoun_mt.recovery.networks.encoder.windows import Tokeniser, collate_windows
+from pronoun_mt.recovery.specs import parse_recoverer
 from pronoun_mt.text.chunks import Chunk
 
 pytestmark = needs("transformers")
@@ -46,11 +47,11 @@ def bert(tmp_path_factory):
     return folder, save_tiny_bert(folder)
 
 
-def save_bundle(path, base_folder, name):
+def save_bundle(path, base_folder, name, **partner):
     """Random adapters and heads, which find a pronoun in many slots."""
     base = load_base(name, base_folder)
     torch.manual_seed(1)
-    network = EncoderNetwork(EncoderSettings(name, checksum_of(base), 2, 4, 16), base)
+    network = EncoderNetwork(EncoderSettings(name, checksum_of(base), 2, 4, 16, **partner), base)
     weights = {key: 0.3 * torch.randn(x.shape) for key, x in network.state_dict().items()}
     stored = {
         "architecture": "pretrained_encoder",
@@ -211,6 +212,21 @@ def test_any_text_has_the_slots_that_the_word_networks_have(encoder, words, line
     ours, theirs = encoder.backend.score(chunk), words.backend.score(chunk)
     assert all(np.array_equal(a, b) for a, b in zip(ours[:3], theirs[:3], strict=True))
     assert np.allclose(ours.probabilities.sum(1), 1, atol=1e-4)
+
+
+def test_a_partner_has_its_share_of_the_scores_and_of_the_fingerprint(bert, encoder, tmp_path):
+    partner = shutil.copytree(ROOT / "tests/released/v1/dialogue_attention", tmp_path / "partner")
+    options = {"partner": str(partner), "partner_weight": 0.25}
+    both = save_bundle(tmp_path / "both", bert[0], str(bert[0]), **options)
+    own = probabilities(encoder, PHRASES)
+    theirs = probabilities(Recoverer.load(partner, device="cpu"), PHRASES)[:, : own.shape[1]]
+    mean = own**0.75 * theirs**0.25
+    mixed = probabilities(Recoverer.load(both, device="cpu"), PHRASES)
+    assert np.allclose(mixed, mean / mean.sum(1, keepdims=True), atol=1e-4)
+
+    before = parse_recoverer(both).fingerprint()
+    (partner / "weights.safetensors").write_text("other weights")
+    assert parse_recoverer(both).fingerprint() != before
 
 
 def test_text_without_a_line_to_read(encoder):

@@ -1,7 +1,8 @@
 """The recovery backend on a pretrained encoder. It reads each window twice.
 
 The first reading finds the places, and guesses who is meant. The second has a mask in each likely
-place, which is the question that the encoder was pretrained to answer.
+place, which is the question that the encoder was pretrained to answer. A small network that has
+seen far more dialogue may be its partner: the two have the same slots, and make different errors.
 """
 
 import bisect
@@ -16,7 +17,7 @@ from torch import Tensor
 
 from pronoun_mt.devices import choose_gpu
 from pronoun_mt.recovery.networks.arithmetic import has_fast_bf16
-from pronoun_mt.recovery.networks.calibration import Calibration
+from pronoun_mt.recovery.networks.calibration import Calibration, logits_of
 from pronoun_mt.recovery.networks.encoder.bundle import EncoderModel, load_encoder
 from pronoun_mt.recovery.networks.encoder.network import (
     ENCODER_LABELS,
@@ -27,6 +28,7 @@ from pronoun_mt.recovery.networks.encoder.network import (
 )
 from pronoun_mt.recovery.networks.encoder.tiling import CONTEXT, cut_tiles
 from pronoun_mt.recovery.networks.encoder.windows import Piece, Window, collate_windows
+from pronoun_mt.recovery.networks.word_backend import WordBackend
 from pronoun_mt.recovery.protocol import Attended, Slots, Thresholds
 from pronoun_mt.text.chunks import Chunk
 from pronoun_mt.text.segmentation import BREAK
@@ -68,6 +70,8 @@ class EncoderBackend:
         self._network = model.network
         self._tokeniser = model.network.tokeniser
         self._device = next(model.network.parameters()).device
+        partner = model.network.settings.partner
+        self._partner = WordBackend(partner, str(self._device)) if partner else None
         self._calibration = model.calibration or Calibration()
         self.thresholds = Thresholds(
             model.threshold, model.translation_threshold, model.calibration is not None
@@ -79,6 +83,9 @@ class EncoderBackend:
         scores = self._read_twice([tile.window for tile in tiles])
         logits = [x.by_label()[tile.rows] for tile, x in zip(tiles, scores, strict=True)]
         joined = torch.cat([torch.zeros(0, len(self.labels)), *logits])  # [slots, labels]
+        if self._partner:
+            theirs = self._partner.score(chunk).probabilities[:, : len(self.labels)]
+            joined = joined.lerp(logits_of(theirs), self._network.settings.partner_weight)
 
         lines, offsets, closes_clause = [], [], []
         for tile in tiles:

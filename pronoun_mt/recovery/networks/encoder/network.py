@@ -31,6 +31,9 @@ class EncoderSettings:
     adapter_rank: int = 16
     classifier_size: int = 512
     pronoun_deletion: float = 0.3
+    # A bundle of a network that reads words, whose scores the backend mixes in.
+    partner: str = ""
+    partner_weight: float = 0.0
 
 
 class Scores(NamedTuple):

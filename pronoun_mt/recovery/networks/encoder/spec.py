@@ -25,7 +25,8 @@ class EncoderBundle:
 
     def fingerprint(self) -> str:
         # The manifest holds the base's checksum, so it doesn't matter where the base is.
-        return digest_of(self.location)
+        network = read_manifest(model_path(self.location))["settings"].get("network", {})
+        return " ".join(map(digest_of, filter(None, [self.location, network.get("partner")])))
 
 
 def parse_encoder_bundle(option: str | Path) -> EncoderBundle | None:
