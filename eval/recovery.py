@@ -1,4 +1,4 @@
-"""A recoverer's scores, what its context gives, its kinds of error, and its calibration.
+"""A recoverer's scores, its kinds of error, and its calibration.
 
 Usage: python eval/recovery.py SET... [--model BUNDLE]. A SET is a path, less .zh.
 """
@@ -13,9 +13,8 @@ from mzprt import LabelledSet
 from tables import row, table
 
 from pronoun_mt import Recoverer, Segment
-from pronoun_mt.metrics.bootstrap import compare
-from pronoun_mt.metrics.rows import precision_recall_f1
-from pronoun_mt.recovery.networks.word_spec import AFTER, BEFORE
+from pronoun_mt.metrics.bootstrap import estimate
+from pronoun_mt.text.chunks import Chunk
 
 Pairs = Sequence[tuple[Segment, Segment]]
 KINDS = ("Right", "Wrong pronoun", "Wrong place", "Missed", "Invented")
@@ -26,30 +25,16 @@ def items(line: Segment) -> set[tuple[int, str]]:
     return {(pronoun.offset, pronoun.pronoun) for pronoun in line.pronouns}
 
 
-def in_other_context(recoverer: Recoverer, data: LabelledSet, swapped: bool) -> list[Segment]:
-    """Each line alone, or among lines of the document halfway round the set."""
-    documents, results = data.documents, []
-    for number, document in enumerate(documents):
-        other = documents[(number + len(documents) // 2) % len(documents)] * swapped
-        for index, line in enumerate(document):
-            # As many neighbours as the line really has, so that only their words differ.
-            counts = min(index, BEFORE), min(len(document) - index - 1, AFTER)
-            start = index - counts[0]
-            window = list(itertools.islice(itertools.cycle(other), start, start + sum(counts)))
-            window.insert(counts[0], line)
-            results.append(recoverer.recover(window)[counts[0] * swapped])
-    return results
-
-
-def f1_loss(pairs: Pairs, others: Sequence[Segment]) -> str:
-    def counts(gold: Segment, output: Segment) -> list[int]:
-        return [len(gold.pronouns), len(output.pronouns), len(items(gold) & items(output))]
-
-    worse = [counts(gold, other) for (gold, _), other in zip(pairs, others, strict=True)]
-    usual = [counts(*pair) for pair in pairs]
-    return str(
-        compare(worse, usual, lambda total: precision_recall_f1(total[None])[0, 2]).difference
-    )
+def third_persons(pairs: Pairs) -> str:
+    """Where the gold has 他 or 她 and the output has a pronoun, how often it is that person."""
+    counts = []
+    for gold, output in pairs:
+        given = {offset: word.removesuffix("的") for offset, word in items(output)}
+        wanted = ((offset, word.removesuffix("的")) for offset, word in items(gold))
+        outcomes = [given[x] == word for x, word in wanted if word in ("他", "她") and x in given]
+        counts.append([len(outcomes), sum(outcomes)])
+    share = estimate(counts, lambda total: 100 * total[1] / max(total[0], 1))
+    return f"{share} of {sum(found for found, _ in counts)}"
 
 
 def error_kinds(gold: Segment, output: Segment) -> Iterator[str]:
@@ -93,23 +78,23 @@ def main() -> None:
     parser.add_argument("sets", nargs="+", type=LabelledSet)
     parser.add_argument("--model")
     arguments = parser.parse_args()
-    recoverer, eager = (Recoverer.load(arguments.model, threshold=x) for x in (None, BINS[0]))
+    recoverer = Recoverer.load(arguments.model)
+    eager = Recoverer.load(arguments.model, threshold=BINS[0])
     scores = table("Set", "Precision", "Recall", "Micro F1", "Weighted F1", "Detection F1")
-    context = table("Set", "F1 change with another document's context", "With none")
-    errors = table("Set", *KINDS)
+    errors = table("Set", *KINDS, "他 or 她 right, where found")
     usual, everything = [], []
     for data in arguments.sets:
-        output = recoverer.recover(data.raw)
+        chunk = Chunk([], data.raw, [])
+        slots = recoverer.score(chunk)
+        output = recoverer.decide(chunk, slots)
         pairs, score = data.pairs(output), data.score(output)
         f1s = (summary.f1 for summary in score.summary.values())
         scores.append(row(data.name, score.micro.precision, score.micro.recall, *f1s))
-        others = (in_other_context(recoverer, data, swapped) for swapped in (True, False))
-        context.append(row(data.name, *(f1_loss(pairs, other) for other in others)))
         kinds = Counter(kind for pair in pairs for kind in error_kinds(*pair))
-        errors.append(row(data.name, *(kinds[kind] for kind in KINDS)))
+        errors.append(row(data.name, *(kinds[kind] for kind in KINDS), third_persons(pairs)))
         usual += pairs
-        everything += data.pairs(eager.recover(data.raw))
-    for lines in (scores, context, errors, calibration(everything), [abstentions(usual)]):
+        everything += data.pairs(eager.decide(chunk, slots))
+    for lines in (scores, errors, calibration(everything), [abstentions(usual)]):
         print(*lines, "", sep="\n")
 
 

@@ -28,6 +28,44 @@ project_zh_labels() {
         --valid "$zh_dev.zh" -o "$work/recovery-data"
 }
 
+zh_wider_licence="Research use only: trained on CC BY-NC-ND 4.0, CC BY-NC-SA 4.0 and unlicensed text"
+zh_wider_corpora="TVsub (Wang et al. 2018), XDailyDialog, MSCTD and translated fiction, with pronouns \
+projected from the English; Chinese stories and dialogues; mZPRT's dev sets (Xu et al. 2022), less \
+their held-out documents"
+
+# Leaves dialogue.tagged, classics.tagged and novels.tagged, beside the Chinese-only corpora.
+project_wider_zh_labels() {
+    local corpus=$work/wider-corpus
+    [ -f "$corpus/done" ] && return
+    python "$recipes/gold.py" "$data/zh/mzprt" "$work/gold"
+    python "$recipes/corpus.py" "$data/zh" "$corpus" \
+        tvsub-third msctd xdailydialog classics novels stories talks series chats
+    [ -d "$work/dialogue-data" ] || pronoun-mt prepare recovery \
+        --parallel "$corpus"/tvsub-third.{zh,en} --parallel "$corpus"/msctd.{zh,en} \
+        --parallel "$corpus"/xdailydialog.{zh,en} --valid "$work/gold/tuning.zh" -o "$work/dialogue-data"
+    # The novels are too few to be aligned alone.
+    [ -d "$work/narrative-data" ] || pronoun-mt prepare recovery \
+        --parallel "$corpus"/classics.{zh,en} --parallel "$corpus"/novels.{zh,en} \
+        --valid "$work/gold/tuning.zh" -o "$work/narrative-data"
+    local narrative=$work/narrative-data/projected.zh classics
+    classics=$(($(documents "$narrative" 1 | grep -c '^$') - $(grep -c '^$' "$corpus/novels.zh")))
+    documents "$narrative" "NR <= $classics" >"$corpus/classics.tagged"
+    documents "$narrative" "NR > $classics" >"$corpus/novels.tagged"
+    cp "$work/dialogue-data/projected.zh" "$corpus/dialogue.tagged"
+    touch "$corpus/done"
+}
+
+# The documents of a file whose number, NR, meets an awk condition.
+documents() {
+    awk -v RS= -v ORS='\n\n' "$2" "$1"
+}
+
+# Sets `repeated` to an option and its value, so many times over.
+repeat() {
+    repeated=()
+    for _ in $(seq "$1"); do repeated+=("$2" "$3"); done
+}
+
 fr_licence="Research use only: trained partly on CC BY-NC-ND 3.0 data"
 fr_corpora="Europarl, OpenSubtitles (Lopes et al. 2020) and 27 TED talks, aligned with eflomal"
 fr_talks=$data/fr/discomt2015

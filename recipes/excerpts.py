@@ -14,7 +14,6 @@ from pronoun_mt.documents.labelled import read_labelled
 from pronoun_mt.recovery.labels.stored_text import WINDOW_LENGTH
 from pronoun_mt.text.segment import Segment, ends_document
 
-
 SHORTEST = 120
 THIRD_PERSON = re.compile("[他她]")
 

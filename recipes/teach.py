@@ -16,8 +16,9 @@ import numpy as np
 
 from pronoun_mt.documents.jsonl import format_jsonl
 from pronoun_mt.documents.labelled import read_labelled
+from pronoun_mt.recovery.networks.encoder.backend import load_backend
+from pronoun_mt.recovery.networks.encoder.spec import given_base_folder
 from pronoun_mt.recovery.protocol import RecoveryBackend
-from pronoun_mt.recovery.specs import parse_recoverer
 from pronoun_mt.text.chunks import Chunk
 from pronoun_mt.text.segment import Pronoun, Segment, ends_document
 
@@ -37,13 +38,14 @@ def taught(backend: RecoveryBackend, document: Sequence[Segment]) -> list[Segmen
         if projected := [word.removesuffix("的") for word in near]:
             weighted = probabilities * np.where(np.isin(persons, projected), PROJECTED_ODDS, 1)
             probabilities = weighted * probabilities.sum() / weighted.sum()
-        for label in np.flatnonzero(probabilities >= LEAST_PROBABILITY):
+        for label in np.flatnonzero(probabilities >= LEAST_PROBABILITY).tolist():
             found[line].append(Pronoun(offset, labels[label], float(probabilities[label])))
     return [Segment(x.text, tuple(p), x.speaker) for x, p in zip(document, found, strict=True)]
 
 
 def main(model: str, paths: Sequence[Path]) -> None:
-    backend = parse_recoverer(model).load("auto")
+    # A second reading is a little better, and would halve the text that there is time for.
+    backend = load_backend(model, given_base_folder(), "auto", reads_twice=False)
     lines = itertools.chain.from_iterable(map(read_labelled, paths))
     runs = itertools.groupby(lines, lambda line: ends_document(line.text))
     documents = [list(run) for is_boundary, run in runs if not is_boundary]

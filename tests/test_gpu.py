@@ -16,12 +16,15 @@ pytestmark = [
 LINES = CHAT.read_text(encoding="utf-8").splitlines()
 
 
-def test_recovery():
+@pytest.mark.parametrize("model", ["zh-recovery", "zh-recovery-large"])
+def test_recovery(model):
     def best(device):
-        results = Recoverer.load(device=device, threshold=1e-4).recover(LINES)
+        results = Recoverer.load(model, device=device, threshold=1e-4).recover(LINES)
         return [max((p.probability for p in line.pronouns), default=0) for line in results]
 
-    assert best("cuda") == pytest.approx(best("cpu"), abs=0.02)
+    # On a CPU the large model runs in int8, which rounds more than fp16 does.
+    tolerance = 0.1 if model == "zh-recovery-large" else 0.02
+    assert best("cuda") == pytest.approx(best("cpu"), abs=tolerance)
 
 
 def test_translation():

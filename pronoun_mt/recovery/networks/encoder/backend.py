@@ -54,19 +54,22 @@ class _Tile(NamedTuple):
         return slice(sum(counts[:first]), sum(counts[: first + len(self.wanted)]))
 
 
-def load_backend(bundle: str | Path, base_folder: Path | None, device: str) -> "EncoderBackend":
+def load_backend(
+    bundle: str | Path, base_folder: Path | None, device: str, reads_twice: bool = True
+) -> "EncoderBackend":
     gpu = choose_gpu(device, torch.cuda.device_count)
     model = load_encoder(bundle, base_folder)
     model.network.freeze(quantise=gpu is None)
     if gpu is not None:
         model.network.half().cuda(gpu)
-    return EncoderBackend(model)
+    return EncoderBackend(model, reads_twice)
 
 
 class EncoderBackend:
     labels = ENCODER_LABELS
 
-    def __init__(self, model: EncoderModel) -> None:
+    def __init__(self, model: EncoderModel, reads_twice: bool = True) -> None:
+        self._reads_twice = reads_twice
         self._network = model.network
         self._tokeniser = model.network.tokeniser
         self._device = next(model.network.parameters()).device
@@ -80,7 +83,8 @@ class EncoderBackend:
     @torch.inference_mode()
     def score(self, chunk: Chunk) -> Slots:
         tiles = list(self._tiles(chunk))
-        scores = self._read_twice([tile.window for tile in tiles])
+        read = self._read_twice if self._reads_twice else self._read
+        scores = read([tile.window for tile in tiles])
         logits = [x.by_label()[tile.rows] for tile, x in zip(tiles, scores, strict=True)]
         joined = torch.cat([torch.zeros(0, len(self.labels)), *logits])  # [slots, labels]
         if self._partner:

@@ -97,11 +97,7 @@ class EncoderNetwork(nn.Module):
 
     def forward(self, batch: WindowBatch, was_written: Tensor | None = None) -> Scores:
         """`was_written`, [S], marks the slots whose pronoun training took out."""
-        visible = batch.is_token[:, None, None]  # [B, 1, 1, T]
-        states = self._lower_states(batch, visible)  # [B, T, d]
-        for layer in self.upper:
-            states = layer(states, visible)
-        states = states.flatten(0, 1)  # [B × T, d]
+        states = self.encode(batch).flatten(0, 1)  # [B × T, d]
         before, after = states[batch.slots - 1], states[batch.slots]  # each [S, d]
         features = functional.gelu(self.hidden(torch.cat([before, after], 1)))
         is_masked = batch.tokens.flatten()[batch.slots] == self.tokeniser.mask  # [S]
@@ -109,6 +105,14 @@ class EncoderNetwork(nn.Module):
         if was_written is not None:
             person = person + was_written[:, None] * self.written_bias(features)
         return Scores(self.form(features).float(), person.float())
+
+    def encode(self, batch: WindowBatch) -> Tensor:
+        """The top layer's states, [B, T, d]."""
+        visible = batch.is_token[:, None, None]  # [B, 1, 1, T]
+        states = self._lower_states(batch, visible)
+        for layer in self.upper:
+            states = layer(states, visible)
+        return states
 
     def attention(self, batch: WindowBatch) -> Tensor:
         """What each slot of one window reads in the adapted layers, [S, T]."""
