@@ -15,18 +15,23 @@ class SetupError(PronounMTError):
     """The machine lacks something: an extra, or a device."""
 
 
+KENLM_CURE = (
+    "It builds only on Python 3.12 or older, with a C++ compiler. "
+    "In a clone of pronoun-mt, run: uv tool install --python 3.12 ."
+)
+
+
+def extra_cure(extra: str) -> str:
+    return f"In a clone of pronoun-mt, run: pip install '.[{extra}]'"
+
+
 def require_kenlm() -> None:
     if importlib.util.find_spec("kenlm") is None:
-        raise SetupError(
-            "this needs kenlm, which builds only on Python 3.12 or older, with a C++ compiler. "
-            "In a clone of pronoun-mt, run: uv tool install --python 3.12 ."
-        )
+        raise SetupError(f"this needs kenlm. {KENLM_CURE}")
 
 
 def require_extra(module: str, extra: str) -> None:
     """Fail early, without paying for the import, if an optional dependency is missing."""
     if importlib.util.find_spec(module) is None:
-        raise SetupError(
-            f"this needs {module}, which is in the [{extra}] extra. "
-            f"In a clone of pronoun-mt, run: pip install '.[{extra}]'"
-        )
+        cure = extra_cure(extra)
+        raise SetupError(f"this needs {module}, which is in the [{extra}] extra. {cure}")

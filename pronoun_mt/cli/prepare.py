@@ -171,3 +171,18 @@ def prediction(parallel: tuple[tuple[Path, Path], ...], output: Path) -> None:
     from pronoun_mt.prediction.preparation import prepare_prediction
 
     prepare_prediction(parallel, output)
+
+
+@prepare.command("test-set")
+@click.argument("chinese", type=options.PATH)
+@click.argument("english", type=options.PATH)
+@options.output_file
+def test_set(chinese: Path, english: Path, output: Path | None) -> None:
+    """Tag a test set's dropped pronouns from its reference, for `score translation --source`.
+
+    The files match line by line. The labels are automatic, and each is marked so: <我>_Auto.
+    """
+    from pronoun_mt.documents.writing import write_lines
+    from pronoun_mt.recovery.labels.references import tag_from_reference
+
+    write_lines(output, tag_from_reference(chinese, english))

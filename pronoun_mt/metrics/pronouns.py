@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pronoun_mt.alignment.aligner import Alignment
 from pronoun_mt.alignment.lexical import DEFAULT_LEXICON, LEXICON, LEXICON_KIND, align_with_table
 from pronoun_mt.alignment.pronouns import PARTICLES, AlignedPair, dropped_mentions
 from pronoun_mt.bundles.folders import open_model
@@ -48,17 +49,21 @@ class PronounJudge:
         checksum = bundle.checksums(LEXICON)[LEXICON]
         self.signature = f"aligner:{checksum[:8]}|window:{WINDOW}"
 
-    def judge(self, gold: Segment, translation: str) -> Verdict:
-        chinese, english = segment(gold.text), tokenise(translation)
-        alignment = align_with_table(chinese.words, english, self._table)
-        # A pronoun's link is a guess among equals, so each written one claims the nearest below.
+    def align(self, chinese: Sequence[str], english: Sequence[str]) -> Alignment:
+        alignment = align_with_table(chinese, english, self._table)
+        # A link between pronouns is a guess among equals. Without it, each claims the nearest.
         pronouns = {mention.position for mention in mentions(english)}
         links = {
             j: i
             for j, i in alignment.sure.items()
-            if j not in pronouns or chinese.words[i] not in PERSONAL
+            if j not in pronouns or chinese[i] not in PERSONAL
         }
-        pair = AlignedPair(chinese.words, english, alignment._replace(sure=links))
+        return alignment._replace(sure=links)
+
+    def judge(self, gold: Segment, translation: str) -> Verdict:
+        chinese, english = segment(gold.text), tokenise(translation)
+        pair = AlignedPair(chinese.words, english, self.align(chinese.words, english))
+        pronouns, links = {mention.position for mention in mentions(english)}, pair.alignment.sure
         spare = {mention.position for mention in dropped_mentions(pair)}
         anchors = {
             i: j for j, i in links.items() if j not in pronouns and pair.chinese[i] not in PARTICLES

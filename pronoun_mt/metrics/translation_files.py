@@ -19,6 +19,7 @@ from pronoun_mt.metrics.translation import (
     text_measures,
 )
 from pronoun_mt.text.segment import DOCUMENT_MARKER, Segment, ends_document
+from pronoun_mt.text.tagged import AUTOMATIC
 
 T = TypeVar("T")
 
@@ -49,7 +50,10 @@ def score_files(
     measures = [text_measures(references, lines) for lines in outputs]
     if source:
         segments = _source_lines(source, output, kept)
-        judge = PronounJudge()
+        judge, roles = PronounJudge(), Counter(p.role for x in segments for p in x.pronouns)
+        signature = judge.signature
+        if roles[AUTOMATIC]:
+            signature += f"|automatic-labels:{roles[AUTOMATIC]}/{roles.total()}"
         for measured, lines in zip(measures, outputs, strict=True):
             verdicts = list(map(judge.judge, segments, lines))
             counts = [verdict.counts() for verdict in verdicts]
@@ -57,12 +61,13 @@ def score_files(
                 raise InputError(
                     f"{display_name(source.name)} has no tagged pronouns, such as <我>"
                 )
-            measured |= pronoun_measures(counts, judge.signature)
+            measured |= pronoun_measures(counts, signature)
             support = Counter(p.pronoun for verdict in verdicts for p, _ in verdict.pronouns)
             for pronoun, count in support.most_common() if by_pronoun else ():
                 own = [verdict.counts(only=pronoun) for verdict in verdicts]
-                signature = f"gold:{count}|{judge.signature}"
-                measured[f"azpt:{pronoun}"] = pronoun_measures(own, signature)["azpt"]
+                measured[f"azpt:{pronoun}"] = pronoun_measures(own, f"gold:{count}|{signature}")[
+                    "azpt"
+                ]
     return score_measures(*measures)
 
 

@@ -5,8 +5,11 @@ import re
 from pronoun_mt.text.pronouns import ABSTRACT, canonical
 from pronoun_mt.text.segment import Pronoun, Segment
 
+AUTOMATIC = (
+    "Auto"  # in a role's place: `prepare test-set` made the tag, and no person has checked it
+)
 # mZPRT has a stray `<我>S`. A bare role counts only where it can't be the start of a word.
-_ROLE = r"_(?:Pa|UN|[SOPR])|[SO](?![A-Za-z0-9])"
+_ROLE = rf"_(?:{AUTOMATIC}|Pa|UN|[SOPR])|[SO](?![A-Za-z0-9])"
 _ABSTRACT = "|".join(label.replace("_", "[ _-]") for label in ABSTRACT)
 _LABEL = rf"[我你妳您他她它牠咱][们們]?(?:自己)?的?|[这那]|(?i:{_ABSTRACT})"
 TAG = re.compile(rf"<({_LABEL})>({_ROLE})?")

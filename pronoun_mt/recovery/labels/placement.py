@@ -23,13 +23,16 @@ _PREVERBAL = frozenset("不 别 少 就 都 也 还 才 又 再 很 只 会 能 
 Bonuses = dict[int, float]  # the candidate slots
 
 
-def place(pair: AlignedPair, mention: Mention, pronoun: str, model: LanguageModel) -> int | None:
+def place(
+    pair: AlignedPair, mention: Mention, pronoun: str, model: LanguageModel | None
+) -> int | None:
     """The slot, or None where the pronoun's whole phrase went untranslated."""
     bonuses = _CANDIDATES[mention.role](pair, mention.position)
     inserted = [pronoun, "的"] if mention.role is Role.POSSESSIVE else [pronoun]
 
     def score(slot: int) -> float:
-        return bonuses[slot] + model.score([*pair.chinese[:slot], *inserted, *pair.chinese[slot:]])
+        words = [*pair.chinese[:slot], *inserted, *pair.chinese[slot:]]
+        return bonuses[slot] + (model.score(words) if model else 0)
 
     return max((slot for slot in bonuses if _is_open(pair.chinese, slot)), key=score, default=None)
 

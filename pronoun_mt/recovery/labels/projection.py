@@ -15,7 +15,7 @@ def project(
     chinese: Words,
     english: Sequence[str],
     alignment: Alignment,
-    model: LanguageModel,
+    model: LanguageModel | None,
     nearby: Sequence[Sequence[str]] = (),
 ) -> tuple[Pronoun, ...]:
     """`nearby` is the words of neighbouring lines, nearest first: they settle number and gender."""
