@@ -96,4 +96,4 @@ def _wanted_forms(pronoun: Pronoun) -> str:
     subject, object_, possessive = _FORMS[_person(pronoun)]
     if pronoun.pronoun.endswith("的"):
         return possessive
-    return {"S": subject, "O": object_}.get(pronoun.role, f"{subject}|{object_}")
+    return f"{subject}|{object_}"

@@ -1,7 +1,7 @@
 """Subtitles, dialogue, fiction and general text together, for the translator's last stages.
 
-Usage: python mixed_text.py DATA DIALOGUE NARRATIVE OUT [--scale X --seed N --recoverer BUNDLE]
-DIALOGUE and NARRATIVE are projected corpora. They and OUT are prefixes, before .zh and .en.
+Usage: python mixed_text.py DATA DIALOGUE NARRATIVE OUT [--last GOLD --recoverer BUNDLE]
+DIALOGUE and NARRATIVE are projected corpora. They, OUT and GOLD are prefixes, before .zh and .en.
 """
 
 import argparse
@@ -26,20 +26,24 @@ from pronoun_mt.documents.reading import read_texts
 from pronoun_mt.documents.writing import write_lines
 from pronoun_mt.text.segment import Segment
 
-# Lines of each kind, at --scale 1.
-SUBTITLES, CONVERSATION, FICTION = 260_000, 110_000, 150_000
+# Lines of subtitles, of conversation and of fiction.
+MAIN_STAGE, LAST_STAGE = (260_000, 110_000, 150_000), (170_000, 30_000, 50_000)
 # `translate` cuts longer lines, so training on them would be time lost.
 LONGEST_FICTION, LONGEST_GENERAL = 48, 80
 SHIELDED_NAMES = 0.75  # the rest teach it to spell foreign names, which nothing shields
-RECOVERED_SHARE = 0.6
-QUANTITY_REPEATS = 8
+RECOVERED_SHARE = 0.5
+EXAMPLE_REPEATS, GOLD_REPEATS = 8, 4
+# Older fiction has "said he", which nobody wants today.
+INVERTED = re.compile(
+    r"^(said|asked|cried|replied|answered|thought) (he|she|I|[A-Z][a-z]+)(?=[,.;:])"
+)
 
 
 def is_punctuated(document: Document) -> bool:
     return 2 * sum(pair.chinese.text[-1] in "。？！.?!" for pair in document) > len(document)
 
 
-def sample(documents: Iterable[Document], lines: float, rng: random.Random) -> Iterator[Document]:
+def sample(documents: Iterable[Document], lines: int, rng: random.Random) -> Iterator[Document]:
     documents = list(documents)
     rng.shuffle(documents)
     for document in documents:
@@ -58,6 +62,18 @@ def as_document(rows: Iterable[list[str]]) -> Document:
     return [Pair(Segment(text), clean_english(en)) for zh, en in rows if (text := clean(zh))]
 
 
+def modernised(english: str) -> str:
+    return INVERTED.sub(r"\2 \1", english.replace("@", "").replace("—", "--"))
+
+
+def written_gold(prefix: str, subtitles: Path) -> list[Document]:
+    """The Q&A and the web fiction that gold.py sets aside to train on. Subtitles stay for tuning."""
+    tuning = set(read_texts(subtitles))
+    return [
+        pairs for pairs in read_documents(prefix) if not all(x.english in tuning for x in pairs)
+    ]
+
+
 def as_translate_sees(document: Document, longest: int, rng: random.Random) -> Document:
     """With names spelt in English, and speech apart from narration."""
     if names := find_names(document):
@@ -68,7 +84,7 @@ def as_translate_sees(document: Document, longest: int, rng: random.Random) -> D
         ]
     parts = (part for pair in document for part in without_speech_marks(pair))
     return [
-        Pair(part.chinese, part.english.replace("@", "").replace("—", "--"))
+        Pair(part.chinese, modernised(part.english))
         for part in parts
         if len(part.chinese.text) <= longest
     ]
@@ -80,26 +96,28 @@ def main() -> None:
     parser.add_argument("dialogue")
     parser.add_argument("narrative")
     parser.add_argument("out")
-    parser.add_argument("--scale", type=float, default=1, help="multiplies the numbers of lines")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--last", metavar="GOLD", help="the smaller mix, with this labelled text")
     parser.add_argument("--recoverer", help="put this model's pronouns in most dialogue")
     arguments = parser.parse_args()
-    rng, scale, data = random.Random(arguments.seed), arguments.scale, arguments.data / "zh"
+    rng, data = random.Random(bool(arguments.last)), arguments.data / "zh"
+    subtitle_lines, conversation_lines, fiction_lines = LAST_STAGE if arguments.last else MAIN_STAGE
+    dev = data / "mzprt/subtitles.dev.en"
 
     dialogue = read_documents(arguments.dialogue)
     episodes = [pairs for pairs in dialogue if not is_punctuated(pairs)]
     spoken = [
-        *most_like(episodes, data / "mzprt/subtitles.dev.en", int(scale * SUBTITLES)),
-        *sample(filter(is_punctuated, dialogue), scale * CONVERSATION, rng),
+        *most_like(episodes, dev, subtitle_lines),
+        *sample(filter(is_punctuated, dialogue), conversation_lines, rng),
     ]
     if arguments.recoverer:
         rng.shuffle(spoken)
         count = int(RECOVERED_SHARE * len(spoken))
         spoken[:count] = with_recovered(spoken[:count], arguments.recoverer)
-    fiction = list(sample(in_parts(read_documents(arguments.narrative)), scale * FICTION, rng))
+    fiction = list(sample(in_parts(read_documents(arguments.narrative)), fiction_lines, rng))
     novels = [as_document(rows) for _, rows in read_named(data / "novels.tsv.xz")]
     general = [as_document(rows) for rows in read_general(data, "train")]
-    written = [*novels, *sample(general, 2 * scale * sum(map(len, general)), rng)]
+    gold = written_gold(arguments.last, dev) if arguments.last else []
+    written = [*novels, *general, *GOLD_REPEATS * gold]
 
     pairs: list[Pair] = []
     for document in spoken:
@@ -108,9 +126,9 @@ def main() -> None:
     for documents, longest in ((fiction, LONGEST_FICTION), (written, LONGEST_GENERAL)):
         for document in documents:
             pairs += as_translate_sees(document, longest, rng)
-    # The corpora have next to no discounts, orders or games.
-    examples = read_texts(Path(__file__).with_name("quantities.tsv"))
-    pairs += QUANTITY_REPEATS * as_document(line.split("\t") for line in examples)
+    # The corpora have next to no discounts, orders, games, or conditions without 如果.
+    examples = read_texts(Path(__file__).with_name("examples.tsv"))
+    pairs += EXAMPLE_REPEATS * as_document(line.split("\t") for line in examples)
     write_lines(Path(f"{arguments.out}.en"), (pair.english for pair in pairs))
     write_lines(Path(f"{arguments.out}.zh"), (format_jsonl(pair.chinese) for pair in pairs))
 

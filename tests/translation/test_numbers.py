@@ -63,6 +63,8 @@ def test_the_cases(name, expected):
         ("第23名", "23rd"),
         ("气温是-5度", "-5"),
         ("三个人", "three"),
+        ("九十年代", "90s"),
+        ("三百块美金", "300 dollars"),
     ],
 )
 def test_a_quantity(text, expected):

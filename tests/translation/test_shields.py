@@ -147,7 +147,7 @@ def test_a_training_pair_is_shielded_only_where_the_english_kept_it():
         (Segment("做不到"), "I can do it", "I can't do it"),
         (Segment("知道", (Pronoun(0, "她"),)), "I know", "she knows"),
         (Segment("我想看", (Pronoun(0, "我"),)), "I want to see", "I say I want to see"),
-        (Segment("帮", (Pronoun(1, "他", role="O"),)), "he helps", "help him"),
+        (Segment("帮", (Pronoun(1, "他的"),)), "help him", "help his"),
     ],
 )
 def test_a_candidate_that_keeps_more_beats_a_likelier_one(source, worse, better):

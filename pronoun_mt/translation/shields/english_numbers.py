@@ -101,6 +101,8 @@ def _read_run(run: list[re.Match[str]]) -> Iterator[Mention]:
     if run[0].string[max(start - 7, 0) : start].lower() == "half a ":
         start, value = start - 7, value / 2
     yield Mention(start, end, value)
+    if run[0].string.startswith("decade", end + 1):
+        yield Mention(start, end, 10 * value, implied=True)
     if half := _AND_A_HALF.match(run[0].string, end):
         scale = _SCALES.get((half[1] or "").lower(), 1)
         yield Mention(start, half.end(), (value + Decimal("0.5")) * scale, implied=True)

@@ -26,6 +26,7 @@ _HALF_WIDTH = str.maketrans("０１２３４５６７８９％￥．", "01234567
 _CURRENCIES = {
     **dict.fromkeys(["元人民币", "块人民币", "人民币", "块钱", "元钱", "元", "块"], "yuan"),
     **{"美元": "dollars", "美金": "dollars", "欧元": "euros", "英镑": "pounds", "日元": "yen"},
+    **{"块美金": "dollars", "块美元": "dollars"},
     **{"韩元": "won", "港元": "Hong Kong dollars", "港币": "Hong Kong dollars"},
     **dict.fromkeys(["元新台币", "新台币", "台币"], "Taiwan dollars"),
     **{"澳元": "Australian dollars", "加元": "Canadian dollars", "卢布": "roubles"},
@@ -48,13 +49,14 @@ _IDIOM = re.compile(
     "|五十步笑百步|八九不离十|三七二十一|十字|十足|十全十美|一[点时]一[点滴]|[一两]点点|一块儿"
     "|(?:星期|礼拜|周)[一二三四五六](?![百千万]|十(?![一二]?点))|三天两头|两口子|四周|三番[两五]次|零[件钱食售]"
     "|大年三十|双十[一二]|[几数][十百千万亿]+|[百千万]万|第[一二](?![十百千万章集季卷页])"
+    "|两人|(?<=[过这前])两天|(?<=[说聊])两句"
 )
 _HAN = "\u4e00-\u9fff"
 _UNITS = "一二三四五六七八九"
 _ONE_TO_99 = "[0-9]{1,2}|[二三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九]|零"
 _YEAR = "[12][0-9]{3}|[一二][零〇一二三四五六七八九]{3}"
 _PERIOD = f"(?:(?P<period>{'|'.join(_PERIODS)}) ?)?"
-_CURRENCY = f"(?P<currency>{'|'.join(_CURRENCIES)})"
+_CURRENCY = f"(?P<currency>{'|'.join(sorted(_CURRENCIES, key=len, reverse=True))})"
 # 块 also counts pieces, and 点 points. They are money and hours at a clause's end or before these.
 _AFTER_MONEY = re.compile(f"[^{_HAN}]|$|[的了吧啊呢吗呀就都也还才给一左以买是在我你他她能够对多]")
 _AFTER_HOUR = re.compile(
@@ -102,6 +104,13 @@ def _year(match: re.Match[str]) -> Quantity | None:
     year = _whole(match["year"])
     is_length = year > 2100 or (year % 500 == 0 and match.string.startswith("前", match.end()))
     return None if is_length else Quantity(*match.span(), str(year), ((year,),), "year")
+
+
+def _decade(match: re.Match[str]) -> Quantity:
+    decade = _whole(match["decade"])
+    years = [decade] if decade > 100 else [decade, 1900 + decade, 1800 + decade, 2000 + decade]
+    readings = tuple((year,) for year in years)
+    return Quantity(*match.span(), f"{decade:02}s", readings, "decade")
 
 
 def _time(match: re.Match[str]) -> Quantity | None:
@@ -236,7 +245,8 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
             rf"(?: ?(?P<day>{_ONE_TO_99}) ?[日号])?",
             _date,
         ),
-        (rf"(?P<year>{_YEAR}) ?年(?!代)", _year),
+        (r"(?P<decade>(?:[12][0-9])?[0-9]0|[二三四五六七八九]十) ?(?:年代|后\b)", _decade),
+        (rf"(?P<year>{_YEAR}) ?年", _year),
         (
             rf"{_PERIOD}(?<![0-9:])(?P<hour>[0-9]{{1,2}})[:：](?P<minute>[0-9]{{2}})(?![0-9:])",
             _time,
