@@ -38,7 +38,8 @@ CAST = Cast(
 )
 # None of these is in the training text.
 WITH_NUMBERS = """
-    我有{n}本书。 仓库里还剩{n}箱货，够用一阵子。 这次一共来了{spelt}个学生 他的工号是{n}，你记一下。
+    我有{n}本书。 仓库里还剩{n}箱货，够用一阵子。 这次一共来了{spelt}个学生
+    他的工号是{n}，你记一下。
     这台电脑卖{yuan}，太贵了。 去年公司亏了{large}。 她{date}回国，{time}到机场。 合同{date}到期
     我们{time}在图书馆集合吧。 价格比上个月涨了{percent}。 我买了{spelt}斤苹果，花了{yuan}。
     如果{date}之前付款，就只要{yuan}，不然要多交{percent}。

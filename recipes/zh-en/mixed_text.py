@@ -67,7 +67,7 @@ def modernised(english: str) -> str:
 
 
 def written_gold(prefix: str, subtitles: Path) -> list[Document]:
-    """The Q&A and the web fiction that gold.py sets aside to train on. Subtitles stay for tuning."""
+    """The Q&A and fiction that gold.py sets aside to train on. Subtitles stay for tuning."""
     tuning = set(read_texts(subtitles))
     return [
         pairs for pairs in read_documents(prefix) if not all(x.english in tuning for x in pairs)

@@ -2,7 +2,10 @@
 # Builds the zh-en bundle in WORK. Run it again to resume.
 . "$(dirname "$0")/../common.sh"
 
-provenance=(--licence "$zh_licence" --training-data "$zh_corpora")
+corpora="TVsub (Wang et al. 2018), XDailyDialog, MSCTD, translated fiction, news, Tatoeba and \
+children's stories, with pronouns projected from the English; the Q&A and fiction of mZPRT's dev sets \
+(Xu et al. 2022), less their tuning and held-out documents"
+provenance=(--licence "$zh_wider_licence" --training-data "$corpora")
 projected=$work/recovery-data/projected
 
 # Prepares NAME-data, in the first stage's vocabularies. The rest is options for stage_text.py.
@@ -34,4 +37,29 @@ pronoun-mt train translation "$work/recovered-data" --finetune-from "$work/secon
     -o "$work/third" --max-updates 1500 -- --lr 1e-3 --seed 3 --warmup-updates 20 \
     --save-interval-updates 100 --keep-interval-updates 5
 # The average of the five that are kept.
-pronoun-mt export "$work"/third.checkpoints/checkpoint_[0-9]*_*.pt -o "$work/zh-en" "${provenance[@]}"
+[ -d "$work/dialogue" ] || pronoun-mt export "$work"/third.checkpoints/checkpoint_[0-9]*_*.pt -o "$work/dialogue"
+
+# Arguments: the new model's name, the model that it starts from, its updates, fairseq's options.
+train_on() {
+    [ -d "$work/$1" ] && return
+    pronoun-mt train translation "$work/$1-data" --finetune-from "$work/$2" -o "$work/$1-best" \
+        --max-updates "$3" -- --max-tokens 2000 --update-freq 3 "${@:4}"
+    pronoun-mt export "$work/$1-best.checkpoints/checkpoint_last.pt" -o "$work/$1" "${provenance[@]}"
+}
+
+# Prepares NAME-data from all kinds of text. The rest is options for mixed_text.py.
+prepare_mix() {
+    [ -d "$work/$1-data" ] && return
+    python "$recipes/zh-en/mixed_text.py" "$data" "$work"/{dialogue,narrative}-data/projected "$work/$1" "${@:2}"
+    pronoun-mt prepare translation --parallel "$work/$1".{zh,en} --valid "$zh_dev".{zh,en} \
+        --vocabulary-from "$work/first" -o "$work/$1-data"
+}
+
+# Fiction, conversation and general text too, with shields. The learning rate is left high.
+project_wider_zh_labels
+prepare_mix mixed
+train_on mixed dialogue 900 --lr 2e-3 --end-learning-rate 1.27e-3 --seed 4 --warmup-updates 50
+
+# A smaller mix, with the recoverer's own pronouns, while the learning rate falls.
+prepare_mix settled --last "$work/gold/train" --recoverer zh-recovery
+train_on settled mixed 720 --lr 1.1e-3 --end-learning-rate 5e-5 --seed 5 --warmup-updates 10
