@@ -1,11 +1,13 @@
 """Arguments and options that several commands share."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from pronoun_mt.cli.base_model import base_model
 from pronoun_mt.devices import DEVICE_PATTERN
 
 # A missing file is bad input (exit 1), not bad usage, so the reader reports it and click doesn't.
@@ -40,9 +42,26 @@ def _check_device(context: click.Context, parameter: click.Parameter, value: str
     return value.lower()
 
 
+def names_a_folder(name: str) -> bool:
+    return name.endswith(("/", os.sep)) or Path(name).is_dir()
+
+
+def _check_file_name(
+    context: click.Context, parameter: click.Parameter, name: str | None
+) -> Path | None:
+    if name and name.endswith(("/", os.sep)):
+        raise click.BadParameter(f"{name} is a folder, and this command writes one file")
+    return Path(name) if name else None
+
+
 input_file = click.argument("file", type=PATH, default="-")
 output_file = click.option(
-    "-o", "--output", type=PATH, metavar="FILE", help="Write here instead of to standard output."
+    "-o",
+    "--output",
+    type=click.Path(allow_dash=True, readable=False),
+    callback=_check_file_name,
+    metavar="FILE",
+    help="Write here instead of to standard output.",
 )
 output_folder = click.option(
     "-o", "--output", type=PATH, required=True, metavar="DIR", help="The folder to write."
@@ -55,8 +74,13 @@ device = click.option(
     metavar="auto|cpu|cuda[:N]",
     help="Where to run.",
 )
-recovery_model = click.option(
-    "--model", metavar="BUNDLE", help="A recovery bundle: a folder, or a built-in name."
+recovery_model = together(
+    click.option(
+        "--model",
+        metavar="BUNDLE",
+        help="A recovery bundle: a folder, zh-recovery (the default) or zh-recovery-large.",
+    ),
+    base_model,
 )
 threshold = click.option(
     "--threshold",

@@ -18,8 +18,9 @@ from pronoun_mt.cli import files, options
 def recover(model: str | None, threshold: float | None, device: str, **arguments: Any) -> None:
     """Fill in the pronouns that Chinese text drops.
 
-    FILE is subtitles, a chat, a table, a folder of shards, or text with one utterance a line and
-    a blank or [doc] line between conversations. Without FILE, read standard input.
+    FILE is subtitles, a chat, a table, a book, or text with one utterance a line and a blank or
+    [doc] line between conversations. Several files, or a folder of them, go to -o FOLDER/.
+    Without FILE, read standard input.
     """
     from pronoun_mt.recovery.specs import parse_recoverer
     from pronoun_mt.running.engine import Models

@@ -13,6 +13,7 @@ from pronoun_mt.cli.translators import chosen_translator, translator_options
 @click.option("--no-recover", is_flag=True, help="Translate the text as it is.")
 @click.option("--reviewed", is_flag=True, help="Use exactly the pronouns that FILE has tagged.")
 @click.option("--bilingual", is_flag=True, help="Keep the Chinese beside the English.")
+@files.english_first
 @translator_options
 @files.running_options
 def translate(
@@ -20,8 +21,9 @@ def translate(
 ) -> None:
     """Recover dropped pronouns, then translate Chinese to English.
 
-    FILE is subtitles, a chat, a table, a folder of shards, or text with one utterance a line and
-    a blank or [doc] line between conversations. Without FILE, read standard input.
+    FILE is subtitles, a chat, a table, a book, or text with one utterance a line and a blank or
+    [doc] line between conversations. Several files, or a folder of them, go to -o FOLDER/.
+    Without FILE, read standard input.
     """
     if no_recover and arguments["reviewed"]:
         raise click.UsageError("--reviewed uses the file's pronouns, and --no-recover uses none")

@@ -90,11 +90,18 @@ class Block:
         if not part.pieces:
             return [(*part.span, self.escape(text))]
         shares = share_out(text, [len(piece.segment.text.strip()) for piece in part.pieces])
-        last = max((index for index, share in enumerate(shares) if share), default=0)
-        return [
-            (*piece.span, self.escape(share + " " * (bool(share) and index < last)))
-            for index, (piece, share) in enumerate(zip(part.pieces, shares, strict=True))
-        ]
+        filled = [index for index, share in enumerate(shares) if share]
+        for one, next_one in itertools.pairwise(filled):
+            # The space goes after a tag that closes, and before one that opens.
+            if "</" in self.source[part.pieces[one].span[1] : part.pieces[next_one].span[0]]:
+                shares[next_one] = " " + shares[next_one]
+            else:
+                shares[one] += " "
+        if filled and text.startswith(" "):
+            shares[filled[0]] = " " + shares[filled[0]]
+        if filled and text.endswith(" "):
+            shares[filled[-1]] += " "
+        return [(*x.span, self.escape(share)) for x, share in zip(part.pieces, shares, strict=True)]
 
     def _untagging(self) -> list[Edit]:
         return [(tag.start, tag.end, "") for part in self.spoken for tag in part.tags]
@@ -162,6 +169,13 @@ def _within(start: int, end: int, offset: int) -> int | None:
 def one_line(text: str) -> str:
     """A translator's line break or tab would shift the file's own lines or columns."""
     return _NOT_IN_A_LINE.sub(" ", text)
+
+
+def with_line(source: str, line: str, order: Order, ending: str) -> str:
+    """Whole lines of Chinese, and a line of English above or below them."""
+    if order == "english":
+        return line + ending + source
+    return source + line + ending if source.endswith("\n") else source + ending + line
 
 
 def splice(source: str, edits: Iterable[Edit]) -> str:

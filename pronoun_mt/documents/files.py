@@ -1,25 +1,34 @@
-"""Opening a user's Chinese file, whatever its format."""
+"""Opening a user's file, whatever its format, and writing it back in the same one."""
 
+import codecs
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from pronoun_mt.documents.blocks import Block
 from pronoun_mt.documents.formats.columns import Columns
-from pronoun_mt.documents.formats.format import Format, Head
-from pronoun_mt.documents.formats.registry import FORMATS, guess_format
+from pronoun_mt.documents.formats.format import Archive, Format, Head, Write
+from pronoun_mt.documents.formats.registry import FORMATS, guess_archive, guess_format
 from pronoun_mt.documents.languages import Language
 from pronoun_mt.documents.reading import (
     CHINESE,
     WESTERN,
+    decode_lines,
+    display_name,
+    encoding_of,
     length_error,
     naming,
-    read_lines,
+    open_bytes,
     read_texts,
 )
+from pronoun_mt.documents.writing import descriptor_of, open_binary_output, open_output
+from pronoun_mt.errors import InputError
 
 _HEAD_LINES = 100
+_ZIP = b"PK\x03\x04"
 
 
 @dataclass(frozen=True)
@@ -36,28 +45,69 @@ class Reading:
 @dataclass
 class OpenFile:
     format: Format
-    head: Sequence[str]  # its first lines
     blocks: Iterator[Block]
+    doubt: str | None = None  # about the format, if that was guessed
+    needs_bom: bool = False
+    archive: Archive | None = None
+
+    @contextmanager
+    def writing(self, output: Path | None, same_format: bool = True) -> Iterator[Write]:
+        """Write each block's new text, in order. None is standard output."""
+        if self.archive and same_format:
+            with open_binary_output(output) as raw:
+                if raw.isatty():
+                    raise InputError(f"{self.format.name} can't be shown on a terminal; give -o")
+                with self.archive.writing(raw) as write:
+                    yield write
+            return
+        with open_output(output) as stream:
+            if self.needs_bom and same_format and descriptor_of(output) is None:
+                stream.write("\ufeff")
+            yield lambda block, text: stream.write(text)
 
 
 def open_file(path: Path, reading: Reading) -> OpenFile:
     """Only the head is read at once, so a fault there is reported before any model loads."""
-    lines = read_lines(
-        path, CHINESE if reading.language == "chinese" else WESTERN, reading.encoding
-    )
-    first = list(itertools.islice(lines, _HEAD_LINES))
-    head = Head([line.text for line in first], reading.columns, reading.language)
-    kind = FORMATS[reading.input_format] if reading.input_format else guess_format(path, head)
-    blocks: Iterator[Block] = _named(path, kind.read(itertools.chain(first, lines), head))
-    blocks = (block.in_language(reading.language) for block in blocks)
+    with ExitStack() as stack:
+        raw = stack.enter_context(open_bytes(path))
+        is_archive = raw.peek().startswith(_ZIP)
+        file = (_open_archive if is_archive else _open_text)(raw, path, reading)
+        file.blocks = _spoken_in(reading.language, file.blocks, path, stack.pop_all())
     if reading.doc_ids is not None:
-        blocks = _with_doc_ids(path, blocks, reading.doc_ids)
-    return OpenFile(kind, head.lines, blocks)
+        file.blocks = _with_doc_ids(path, file.blocks, reading.doc_ids)
+    return file
 
 
-def _named(path: Path, blocks: Iterator[Block]) -> Iterator[Block]:
+def _open_text(raw: Any, path: Path, reading: Reading) -> OpenFile:
+    name, start = display_name(path), raw.peek()
+    encodings = CHINESE if reading.language == "chinese" else WESTERN
+    encoding = reading.encoding or encoding_of(start, name, encodings)
+    lines = decode_lines(raw, name, encoding)
+    first = list(itertools.islice(lines, _HEAD_LINES))
+    ending = first[0].ending if first else ""
+    head = Head([line.text for line in first], reading.columns, reading.language, ending or "\n")
+    given = reading.input_format
+    kind, doubt = (FORMATS[given], None) if given else guess_format(path, head)
+    is_plain_utf8 = encoding in ("utf-8", "ascii") and not start.startswith(codecs.BOM_UTF8)
     with naming(path):
-        yield from blocks
+        blocks = kind.read(itertools.chain(first, lines), head)
+    return OpenFile(kind, blocks, doubt, needs_bom=kind.opens_in_excel and not is_plain_utf8)
+
+
+def _open_archive(raw: Any, path: Path, reading: Reading) -> OpenFile:
+    kind = FORMATS[reading.input_format] if reading.input_format else guess_archive()
+    if kind.unpack is None:
+        raise InputError(f"{display_name(path)} is a zip archive, and not {kind.name}")
+    archive = kind.unpack(raw, display_name(path))
+    return OpenFile(kind, archive.blocks(reading.language), archive=archive)
+
+
+def _spoken_in(
+    language: Language, blocks: Iterator[Block], path: Path, opened: ExitStack
+) -> Iterator[Block]:
+    with opened, naming(path):
+        for block in blocks:
+            yield block.in_language(language)
 
 
 def _with_doc_ids(path: Path, blocks: Iterator[Block], doc_ids: Path) -> Iterator[Block]:

@@ -2,21 +2,22 @@
 
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import IO, Any, NamedTuple, Protocol, TypeVar
 
-import chardet
-
+from pronoun_mt.documents.encodings import detect_encoding, encoding_name
 from pronoun_mt.errors import InputError
 
 STDIN = Path("-")
 MAX_LINE_LENGTH = 100_000
 CHINESE = ("utf-8", "utf-8-sig", "utf-16", "gb18030", "big5hkscs")
 WESTERN = (*CHINESE, "ascii", "cp1252")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _SNIFFED_BYTES = 1 << 17
 
 
@@ -51,7 +52,18 @@ def _line(line: str) -> Line:
 
 
 def display_name(path: Path) -> str:
-    return "standard input" if path == STDIN else str(path)
+    return "standard input" if path == STDIN else printable(str(path)).replace("\n", "\\n")
+
+
+def printable(text: str) -> str:
+    """A name may hold bytes that aren't UTF-8, and any text may hold a terminal's escapes."""
+
+    def spelt(match: re.Match[str]) -> str:
+        code = ord(match[0])
+        is_byte = code < 0x100 or 0xDC80 <= code <= 0xDCFF
+        return f"\\x{code & 0xFF:02x}" if is_byte else f"\\u{code:04x}"
+
+    return _UNPRINTABLE.sub(spelt, text)
 
 
 @contextmanager
@@ -67,50 +79,51 @@ def read_lines(
     path: Path, encodings: Sequence[str] = CHINESE, encoding: str | None = None
 ) -> Iterator[Line]:
     """Stream the lines of a file, which may be gzipped. Only LF or CRLF ends one."""
-    name, number = display_name(path), 1
+    name = display_name(path)
+    with open_bytes(path) as raw:
+        yield from decode_lines(raw, name, encoding or encoding_of(raw.peek(), name, encodings))
+
+
+def encoding_of(head: bytes, name: str, encodings: Sequence[str] = CHINESE) -> str:
+    if encoding := detect_encoding(head, encodings):
+        return encoding
+    raise InputError(f"{name}: not a text file")
+
+
+def decode_lines(raw: IO[bytes], name: str, encoding: str) -> Iterator[Line]:
+    number = 1
+    # Bad bytes become surrogates, so that the error can name their line.
+    stream = io.TextIOWrapper(raw, encoding, errors="surrogateescape", newline="\n")
     try:
-        with _open_bytes(path) as raw:
-            encoding = (
-                encoding
-                or chardet.detect(
-                    raw.peek(),
-                    include_encodings=encodings,
-                    no_match_encoding="utf-8",
-                    compat_names=False,
-                )["encoding"]
-            )
-            if encoding is None:
-                raise InputError(f"{name}: not a text file")
-            encoding = "utf-8" if encoding == "ascii" else encoding  # only the head was seen
-            # Bad bytes become surrogates, so that the error can name their line.
-            stream = io.TextIOWrapper(raw, encoding, errors="surrogateescape", newline="\n")
-            while line := stream.readline(MAX_LINE_LENGTH + 2):
-                line.encode()
-                text, ending = _line(line.removeprefix("\ufeff") if number == 1 else line)
-                if number == 1 and not ending and "\r" in text.rstrip("\r"):
-                    raise InputError(f"{name}: its lines end in CR alone; save it with LF or CRLF")
-                if len(text) > MAX_LINE_LENGTH:
-                    raise InputError(
-                        f"{name}, line {number}: longer than {MAX_LINE_LENGTH:,} characters"
-                    )
-                yield Line(text, ending)
-                number += 1
+        while line := stream.readline(MAX_LINE_LENGTH + 2):
+            line.encode()
+            text, ending = _line(line.removeprefix("\ufeff") if number == 1 else line)
+            if number == 1 and not ending and "\r" in text.rstrip("\r"):
+                raise InputError(f"{name}: its lines end in CR alone; save it with LF or CRLF")
+            if len(text) > MAX_LINE_LENGTH:
+                raise InputError(
+                    f"{name}, line {number}: longer than {MAX_LINE_LENGTH:,} characters"
+                )
+            yield Line(text, ending)
+            number += 1
     except UnicodeError:
         raise InputError(
-            f"{name}, line {number}: not valid {encoding}; "
+            f"{name}, line {number}: not valid {encoding_name(encoding)}; "
             "save the file as UTF-8, or give --encoding"
         ) from None
-    except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-        raise InputError(f"{name}: damaged gzip file: {error}") from None
 
 
 @contextmanager
-def _open_bytes(path: Path) -> Iterator[Any]:
+def open_bytes(path: Path) -> Iterator[Any]:
+    """A buffered stream, unpacked if it is gzipped."""
     piped = path == STDIN
     file = io.FileIO(sys.stdin.fileno() if piped else path, closefd=not piped)
     with io.BufferedReader(file, _SNIFFED_BYTES) as raw:
         zipped = raw.peek().startswith(b"\x1f\x8b")
-        yield io.BufferedReader(gzip.GzipFile(fileobj=raw), _SNIFFED_BYTES) if zipped else raw
+        try:
+            yield io.BufferedReader(gzip.GzipFile(fileobj=raw), _SNIFFED_BYTES) if zipped else raw
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(f"{display_name(path)}: damaged gzip file: {error}") from None
 
 
 def read_texts(path: Path, encodings: Sequence[str] = CHINESE) -> Iterator[str]:

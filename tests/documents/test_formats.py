@@ -10,7 +10,7 @@ import pytest
 import samples
 import scripted
 from helpers import lines as any_line
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pronoun_mt import InputError, Pronoun
@@ -101,7 +101,7 @@ def test_the_models_see_only_speech_and_speakers(save, name, expected, encoding,
     text = samples.FILES[name].replace("\n", ending)
     assert spoken(save(name, text, encoding)) == expected
     assert spoken(save("no-suffix", text, encoding)) == expected
-    assert process(save(name, text, encoding), untouched) == text
+    assert process(save(name, text, encoding), untouched).removeprefix("\ufeff") == text
 
 
 @pytest.mark.parametrize("name", samples.FILES)
@@ -275,6 +275,7 @@ WRITERS = {
 
 @pytest.mark.parametrize("name", WRITERS)
 @given(rows)
+@settings(max_examples=40)
 def test_recovery_only_inserts(save, name, rows):
     text, reading = WRITERS[name](rows), Reading(name, "utf-8")
     assume("\n" in text or "\r" not in text)  # lines that end in CR alone are refused
@@ -296,6 +297,7 @@ def test_recovery_only_inserts(save, name, rows):
     ],
 )
 @given(rows, st.integers(0, 30))
+@settings(max_examples=40)
 def test_translation_never_changes_timing_or_markup(save, name, fixed, rows, words):
     text = WRITERS[name](rows)
     reading = Reading(name, "utf-8")

@@ -32,7 +32,7 @@ def joined(folder):
 
 
 def finish(folder, job=JOB):
-    shards = plan_shards(job, folder / "in", folder / "out")
+    shards = plan_shards(job, [folder / "in"], folder / "out")
     (folder / "out" / STATE).mkdir(parents=True)
     for index in range(len(shards.inputs)):
         shards.run(index, Engine(job.models).run_all)
@@ -66,7 +66,7 @@ def test_a_neighbour_is_context_and_is_not_translated_again(tmp_path):
 def test_a_shard_is_finished_until_something_that_it_depends_on_changes(tmp_path):
     def finished(**changes):
         job = replace(JOB, models=replace(JOB.models, **changes))
-        shards = plan_shards(job, tmp_path / "in", tmp_path / "out")
+        shards = plan_shards(job, [tmp_path / "in"], tmp_path / "out")
         return [index for index in range(4) if shards.is_finished(index)]
 
     cut(tmp_path / "in", LINES * 20, [100, 200, 300])

@@ -1,86 +1,78 @@
-"""Chats: `名字：text`, or an export with a name-and-time line above each message."""
+"""Chats: `名字：text`, or an export with a header above each message."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 
 from pronoun_mt.documents.blocks import Block, Lines
-from pronoun_mt.documents.formats.format import Format
+from pronoun_mt.documents.formats.format import Format, Head
+from pronoun_mt.documents.formats.headed_chat import is_headed, is_time_alone, read_headed
+from pronoun_mt.documents.formats.line_app import LINE
+from pronoun_mt.documents.formats.messages import named_message, said
+from pronoun_mt.documents.formats.whatsapp import WHATSAPP
+from pronoun_mt.documents.languages import count_chinese
 from pronoun_mt.documents.reading import Line
-from pronoun_mt.documents.spoken import Spoken
-from pronoun_mt.text.segment import ends_document, has_chinese
+from pronoun_mt.text.segment import ends_document
 
-_DATE = r"(?:\d{1,4}[-/.年]\d{1,2}(?:[-/.月]\d{1,4})?日?|昨天|今天|(?:星期|周)[一二三四五六日天])"
-_CLOCK = r"(?:[上下中]午|[早晚]上|凌晨)? ?\d{1,2}:\d\d(?::\d\d)?(?:\s?(?i:[ap]m))?"
-_TIME = rf"[\[(（]?(?:{_DATE}[,T]?\s*)?{_CLOCK}[\])）]?"
-_NAME = r"[^\s:：，。！？!?“”\"《》][^:：，。！？!?“”\"《》]{0,39}?"
-_TIME_ALONE = re.compile(rf"[\s—-]*(?:{_TIME}|{_DATE})[\s—-]*")
-_HEADERS = (
-    re.compile(rf"\s*{_TIME}\s+(?P<name>{_NAME})[:：]?\s*"),
-    re.compile(rf"\s*(?P<name>{_NAME})(?:,?\s+|(?=[\[(（])){_TIME}[:：]?\s*"),
-)
-# Neither the colon of 8:30 nor that of https:// ends a name.
-_MESSAGE = re.compile(
-    rf"\s*(?:{_TIME}\s*(?:- )?)?(?P<name>{_NAME})\s?(?:{_TIME}\s?)?"
-    r"(?:：|(?<!\d):(?!//)|:(?![\d/]))\s*"
-)
-_NARRATION = re.compile(r"[\u4e00-\u9fff]{9}|.[说說道问問答喊]$|[是下]$")
-_MAX_HEADER_LENGTH = 100
+_QUOTATION = re.compile(r"[“「『\"].*[。！？!?…—，,][”」』\"]|[“「『][^”」』]*(?:[”」』]。?)?\s*$")
+_ACTION = re.compile(r"\w\w[了着著地]\w")  # as in 张伟摇了摇头
+_NAMES_REMEMBERED = 10_000
 
 
-def read_chat(lines: Iterable[Line], head: Sequence[str]) -> Iterator[Block]:
-    is_export = _is_export(head)
-    blank = sum(not line.strip() for line in head)
+def _read(lines: Iterable[Line], head: Head) -> Iterator[Block]:
+    for app in (WHATSAPP, LINE):
+        if app.recognises(head):
+            return app.read(lines, head)
+    return read_headed(lines, head.lines) if is_headed(head.lines) else _read_named(lines, head)
+
+
+def _read_named(lines: Iterable[Line], head: Head) -> Iterator[Block]:
     # Where every message is followed by a blank line, that can't mean a new conversation.
-    blank_ends_document = not is_export and 5 * blank < 2 * len(head)
-    speaker, awaiting_message = None, False
+    blank_ends_document = 5 * (len(head.lines) - len(head.filled)) < 2 * len(head.lines)
+    speaker: str | None = None
+    known: set[str] = set()
     for text, ending in lines:
-        source = text + ending
         if ends_document(text):
-            yield Lines(source, opens_document=blank_ends_document or bool(text.strip()))
-        elif len(text) <= _MAX_HEADER_LENGTH and _TIME_ALONE.fullmatch(text):
-            yield Block(source)
-        # A message such as "明天见 8:30" can look like a header, but one never follows another.
-        elif is_export and (name := _header(text, dated=awaiting_message)):
-            speaker, awaiting_message = name, True
-            yield Block(source)
+            ends = blank_ends_document or bool(text.strip())
+            yield Lines(text + ending, opens_document=True) if ends else Block(text + ending)
+        elif is_time_alone(text):
+            yield Block(text + ending)
         else:
-            message = None if is_export else _message(text)
-            speaker, awaiting_message = message["name"].strip() if message else speaker, False
-            start = message.end() if message else 0
-            spoken = [Spoken.of(text, start, len(text), speaker)] if text[start:] else []
-            yield Lines(source, spoken)
+            start = unread = 0
+            if message := named_message(text):
+                speaker, start = message["name"].strip(), message.end()
+                if speaker not in known and len(known) < _NAMES_REMEMBERED:
+                    known.add(speaker)
+                    unread = count_chinese(speaker) if count_chinese(speaker) > 4 else 0
+            spoken = said(text, start, len(text), speaker)
+            yield (Lines if spoken else Block)(text + ending, spoken, unread=unread)
 
 
-def looks_like_chat(head: Sequence[str]) -> bool:
-    lines = [line for line in head if not ends_document(line)]
-    return _is_export(head) or 2 * sum(bool(_message(line)) for line in lines) > len(lines)
+def _speakers(head: Head) -> tuple[Counter[str], int]:
+    """Who opens the head's lines, and how many lines there are. A story's speech has no speaker."""
+    lines = [line for line in head.lines if not ends_document(line) and not is_time_alone(line)]
+    named = ((line, match) for line in lines if (match := named_message(line)))
+    names = Counter(m["name"] for line, m in named if not _QUOTATION.match(line, m.end()))
+    actions = Counter(name for name, count in names.items() if count == 1 and _ACTION.search(name))
+    return names - actions, len(lines)
 
 
-def _is_export(head: Sequence[str]) -> bool:
-    lines = [line for line in head if not ends_document(line)]
-    headers = sum(bool(_header(line)) for line in lines)
-    return headers > 0 and 4 * headers >= len(lines) > headers
+def _recognises(head: Head) -> bool:
+    names, lines = _speakers(head)
+    return is_headed(head.lines) or 2 * names.total() > lines
 
 
-def _header(text: str, dated: bool = False) -> str | None:
-    if len(text) > _MAX_HEADER_LENGTH or _TIME_ALONE.fullmatch(text):
-        return None
-    if dated and not re.search(r"\d[-/.年]\d+[-/.月]\d", text):
-        return None
-    names = (match["name"] for header in _HEADERS if (match := header.fullmatch(text)))
-    return next((name.strip() for name in names), None)
-
-
-def _message(text: str) -> re.Match[str] | None:
-    match = _MESSAGE.match(text[:_MAX_HEADER_LENGTH])
-    is_narration = match and has_chinese(match["name"]) and _NARRATION.search(match["name"])
-    return None if is_narration else match
+def _resembles(head: Head) -> bool:
+    names, lines = _speakers(head)
+    regulars = [count for count in names.values() if count > 1]
+    return len(regulars) > 1 and 5 * sum(regulars) >= lines
 
 
 CHAT = Format(
     "chat",
-    lambda lines, head: read_chat(lines, head.lines),
-    holds="`名字：text`, or an export with a name-and-time line above each message",
+    _read,
+    holds="`名字：text`, or a name above each message, as QQ exports and WeChat copies them",
     ends_at="a `[doc]` line; in `名字：text`, also a blank one",
-    recognises=lambda head: looks_like_chat(head.lines),
+    recognises=_recognises,
+    resembles=_resembles,
 )

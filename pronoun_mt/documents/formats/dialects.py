@@ -65,11 +65,16 @@ def _escape_srt(text: str) -> str:
     text = _LOOKS_LIKE_SRT.sub(lambda match: html.escape(match[0]), text)
     text = re.sub(r"\\(?=[Nnh])|(?<=\{)\\", "/", text)
     text = re.sub(r"\{([CcFfoPSsYy]:[^{}]*)(\})?", lambda m: f"({m[1]}{')' * bool(m[2])}", text)
-    return re.sub("--+>|(?<![A-Za-z])->", "→", text)
+    return _without_times(re.sub("--+>|(?<![A-Za-z])->", "→", text))
+
+
+def _without_times(text: str) -> str:
+    """Some parsers open a cue at any line with two times in it. A word joiner doesn't show."""
+    return re.sub(r"(?<=\d:\d\d:\d\d)(?=[.,]\d)", "\u2060", text)
 
 
 def _escape_vtt(text: str) -> str:
-    return html.escape(text, quote=False)
+    return _without_times(html.escape(text, quote=False))
 
 
 def _escape_ass(text: str) -> str:

@@ -19,6 +19,7 @@ class Head(NamedTuple):
     lines: Sequence[str]  # its first lines
     columns: Columns = Columns()  # those that the user named
     language: Language = "chinese"  # whose lines count as spoken
+    ending: str = "\n"  # of its first line, and so of any line that is added
 
     @property
     def filled(self) -> list[str]:

@@ -17,7 +17,7 @@ def _read(lines: Iterable[Line], head: Head) -> Iterator[Block]:
     for text in head.lines:
         with suppress(ValueError):  # reported below, with its line
             names |= load_object(text)
-    if not names and re.fullmatch(r"\{|\[(?!doc\]).*", head.opening[0]):
+    if re.fullmatch(r"\{|\[\s*(?:\{.*)?", head.opening[0]):
         raise LineError(1, "this is one JSON document, not JSONL; give --input-format json")
     # `recover` writes a record for each line, so there an empty one ends a document.
     is_ours = lists_pronouns(names)

@@ -10,6 +10,7 @@ from pronoun_mt.documents.formats.columns import Cell, Columns
 from pronoun_mt.documents.jsonl import segment_record
 from pronoun_mt.documents.languages import count_chinese
 from pronoun_mt.documents.spoken import Spoken, Tag
+from pronoun_mt.errors import InputError
 from pronoun_mt.text.segment import Segment
 
 _NO_CELL = Cell(0, 0, "", ())
@@ -28,7 +29,7 @@ class Row(Block):
         return False
 
     def records(self, results: Sequence[Segment]) -> Iterator[dict[str, Any]]:
-        """One for the whole row, with its other fields. Raises ValueError if one would be lost."""
+        """One for the whole row, with its other fields. It is refused if one would be lost."""
         self._refuse_clashes()
         speaker = results[0].speaker if results and "speaker" not in self.fields else None
         record = segment_record(replace(self._placed_in_cell(results), speaker=speaker))
@@ -56,7 +57,7 @@ class Row(Block):
 
     def _refuse_clashes(self) -> None:
         if self.repeated is not None:
-            raise ValueError(
+            raise InputError(
                 f'two fields are called "{self.repeated}", and JSONL can hold only one. '
                 "Rename one, or use another --output-format"
             )
@@ -64,7 +65,7 @@ class Row(Block):
         if self.fields.get("text") not in (None, self.cell.text):
             taken.append("text")
         if taken:
-            raise ValueError(
+            raise InputError(
                 f'--output-format jsonl would overwrite your "{taken[0]}" field. '
                 "Rename it, or use another --output-format"
             )

@@ -21,11 +21,6 @@ def read_text(lines: Iterable[Line]) -> Iterator[Block]:
         yield Lines(text + ending, [unspaced(part) if is_spaced else part])
 
 
-def read_prose(lines: Iterable[Line]) -> Iterator[Block]:
-    for text, ending in lines:
-        yield Lines(text + ending, [Spoken.of(text, 0, len(text))] if text.strip() else [])
-
-
 def read_segmented(lines: Iterable[Line]) -> Iterator[Block]:
     for text, ending in lines:
         part = Spoken.of(text, 0, len(text))
@@ -71,10 +66,4 @@ SEGMENTED = Format(
     holds="One utterance a line, with spaces between words. An inserted pronoun is a word too",
     ends_at=_BLANK_OR_MARKER,
     recognises=lambda head: looks_segmented(head.lines),
-)
-PROSE = Format(
-    "prose",
-    lambda lines, head: read_prose(lines),
-    holds="Paragraphs with blank lines between them. Never guessed, so ask for it",
-    ends_at="a `[doc]` line",
 )
