@@ -32,6 +32,7 @@ _ENGLISH_NEGATION = re.compile(
     r"|\w+less|only|little|few|wrong|out of|until)\b",
     re.IGNORECASE,
 )
+_DOLLARS = re.compile(r"\$|\b(?:dollar|buck)s?\b")
 _ANY_NUMERAL = re.compile(rf"[0-9](?![{PLACEHOLDERS}])|[零一二两三四五六七八九十百千万亿半双]")
 
 
@@ -60,9 +61,10 @@ def _penalty(source: Segment, english: str) -> float:
     )
     invents_number = re.search("[0-9]", english) and not _ANY_NUMERAL.search(text)
     touches_shield = re.search(f"[0-9][{PLACEHOLDERS}]|[{PLACEHOLDERS}][-.,:]?[0-9]", english)
+    invents_currency = _DOLLARS.search(english) and not re.search("美[元金]|[$刀]", text)
     denies = _NEGATION_WORD.search(text) and _NEGATION_WORD.search(_NOT_NEGATION.sub("", text))
     return (
-        _SHIELD * (faults + bool(invents_number or touches_shield))
+        _SHIELD * (faults + bool(invents_number or touches_shield or invents_currency))
         + _GIVEN_PRONOUN * _ignored_pronouns(source, english)
         + _NEGATION * bool(denies and not _ENGLISH_NEGATION.search(english))
     )

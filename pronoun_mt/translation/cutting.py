@@ -25,7 +25,7 @@ _ASIDE = re.compile(
     rf"|[A-Za-z0-9_/\\.-]{{24,}}|{STICKER}|@[^\s@，。]{{1,20}}(?=\s)|[{_OUR_MARKS}]"
 )
 _CLOSING_CODE = re.compile(r"[<\[{]/|\\[Cc]\[0\]|§r|\\[.|!^]|\{(?:w|p|nw)")
-_BRACKETED = re.compile(r"[\[【][^\[\]【】]{1,40}[\]】]")
+_BRACKETED = re.compile(r"[\[【][^\[\]【】]{1,40}[\]】]|[(（][^()（）]{1,200}[)）]")
 _CLAUSE = re.compile(r"[^，,；;：:、]+[，,；;：:、]*|[，,；;：:、]+")
 
 
@@ -60,7 +60,8 @@ def cut(
     text = line.text
     marks = {place: Mark('"', opens) for place, opens in quotation_marks(text, way.by_clause)}
     for words in _BRACKETED.finditer(text):
-        marks |= {words.start(): Mark("[", opens=True), words.end() - 1: Mark("]", opens=False)}
+        opener, closer = "()" if words[0][0] in "(（" else "[]"
+        marks[words.start()], marks[words.end() - 1] = Mark(opener, True), Mark(closer, False)
     for place, item in meanings.items():
         if text[place] == _CODE_MARK:
             marks[place] = Mark(item.english, opens=not _CLOSING_CODE.match(item.english))

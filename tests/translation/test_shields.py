@@ -58,6 +58,7 @@ def reply(line, model=None, ways=FOR_BUNDLES):
         ("“好吧。", '"Okay.'),
         ("[红楼梦]他说。", "[Word] he said."),
         ("[图片]好吧[微笑]", "[图片] Okay. [微笑]"),
+        ("（他说。）", "(He said.)"),
         ("林小雨？", "Lin Xiaoyu?"),
         ("第十七章", "Chapter 17"),
         ("{player}，好吧。", "{player} okay."),
@@ -143,6 +144,7 @@ def test_a_training_pair_is_shielded_only_where_the_english_kept_it():
     [
         (Segment("给\ue000"), "give it", "give \ue000"),
         (Segment("给0\ue000个"), "give \ue0000", "give \ue000"),
+        (Segment("好多钱"), "many dollars", "much money"),
         (Segment("好"), "room 12", "good"),
         (Segment("做不到"), "I can do it", "I can't do it"),
         (Segment("知道", (Pronoun(0, "她"),)), "I know", "she knows"),

@@ -10,6 +10,7 @@ from pronoun_mt.translation.shields.numerals import ARABIC
 MONTHS = (
     "January February March April May June July August September October November December"
 ).split()
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
@@ -40,6 +41,9 @@ _IMPLIED = {
 _MONTH_NUMBERS = {
     form: n for n, name in enumerate(MONTHS, 1) for form in (name, name[:3], name[:4])
 }
+_WEEKDAY_NUMBERS = {
+    form: -n for n, name in enumerate(WEEKDAYS, 1) for form in (name, name + "s", name[:3])
+}
 _TOKEN = re.compile(rf"(?P<figures>{ARABIC})(?P<ending>[A-Za-z]*)|[A-Za-z]+")
 _JOINS = re.compile(r"[ -]|,? and |, ")
 _AND_A_HALF = re.compile(rf" and a half(?: ({'|'.join(_SCALES)}))?", re.IGNORECASE)
@@ -54,7 +58,7 @@ class Mention(NamedTuple):
 
 
 def read_numbers(english: str) -> list[Mention]:
-    """Every number in `english`, in order. A month counts as its number."""
+    """Every number in `english`, in order. A month counts as its number, and Monday as -1."""
     mentions: list[Mention] = []
     run: list[re.Match[str]] = []
     for token in _TOKEN.finditer(english):
@@ -66,6 +70,8 @@ def read_numbers(english: str) -> list[Mention]:
             run.append(token)
         elif word in _IMPLIED:
             mentions.append(Mention(*token.span(), Decimal(_IMPLIED[word]), implied=True))
+        elif day := _WEEKDAY_NUMBERS.get(token[0].capitalize() if len(word) > 3 else token[0]):
+            mentions.append(Mention(*token.span(), Decimal(day)))
         elif token[0] in _MONTH_NUMBERS and not english.startswith("May I", token.start()):
             mentions.append(Mention(*token.span(), Decimal(_MONTH_NUMBERS[token[0]])))
     return sorted([*mentions, *_read_run(run)], key=lambda mention: mention.start)

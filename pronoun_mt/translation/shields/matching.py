@@ -33,6 +33,7 @@ _UNIT_AFTER = {
     r"| in the (?:morning|afternoon|evening)| at night)?",
 }
 _UNITS = {form: re.compile(pattern, re.IGNORECASE) for form, pattern in _UNIT_AFTER.items()}
+_NEGATIVE = re.compile(r"[-−–] ?[0-9]|minus|negative|below|sub-?zero", re.IGNORECASE)
 _MORE_THAN = re.compile(r"\b(?:more than|over) $", re.IGNORECASE)
 _PART = re.compile(r"\b(?:chapter|episode|season|volume|page) $", re.IGNORECASE)
 _REACH = 12  # characters before a number in which its unit may stand
@@ -54,7 +55,8 @@ def locate_quantities(quantities: Sequence[Quantity], english: str) -> list[Loca
     for index in sorted(range(len(quantities)), key=lambda i: -len(quantities[i].readings[0])):
         quantity = quantities[index]
         if not quantity.readings[0]:
-            results[index] = Located(True, None)
+            is_converted = quantity.currency == "yuan" and not _has_currency("yuan", english)
+            results[index] = Located(not is_converted, None)
         elif mentions := _take(quantity, unused, english):
             results[index] = seen[quantity.english] = _judge(quantity, mentions, english)
         else:
@@ -83,14 +85,19 @@ def _judge(quantity: Quantity, mentions: Sequence[Mention], english: str) -> Loc
     if quantity.currency:
         named = {currency for word, currency in _CURRENCY_OF.items() if word in said}
         currency = quantity.currency.split()[-1]
-        is_named = re.search(_NAMES_OF.get(currency, currency[:3]), english, re.IGNORECASE)
-        return Located(named <= {currency} and bool(is_named), (start, end))
+        return Located(named <= {currency} and _has_currency(currency, english), (start, end))
+    if quantity.english.startswith("-"):
+        return Located(bool(_NEGATIVE.search(english)), (start, end))
     if quantity.form == "discount" and mentions[0].value != quantity.readings[0][0]:
         return Located(mentions[0].implied or said.endswith(("%", "cent")), (start, end))
     if quantity.form == "time" and quantity.english.endswith(".m."):
         opposite = "p" if quantity.english.endswith("a.m.") else "a"
         return Located(not re.search(rf"(?<![a-z]){opposite}\.?m\b", said), (start, end))
     return Located(True, (start, end))
+
+
+def _has_currency(currency: str, english: str) -> bool:
+    return bool(re.search(_NAMES_OF.get(currency, currency[:3]), english, re.IGNORECASE))
 
 
 def _with_units(quantity: Quantity, mentions: Sequence[Mention], english: str) -> Span:

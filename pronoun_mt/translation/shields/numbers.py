@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from pronoun_mt.translation.shields.english_numbers import MONTHS, SMALL
+from pronoun_mt.translation.shields.english_numbers import MONTHS, SMALL, WEEKDAYS
 from pronoun_mt.translation.shields.numerals import ARABIC, NUMERAL, in_figures, ordinal, value_of
 
 Reading = tuple[Decimal | int, ...]
@@ -37,6 +37,11 @@ _PERIODS = {
     **dict.fromkeys(["中午", "下午", "傍晚", "晚上", "晚间"], "p.m."),
 }
 _PARTS = {"章": "Chapter", "集": "Episode", "季": "Season", "卷": "Volume", "页": "page"}
+_SEVERAL = {
+    **{"十": "dozens of", "百": "hundreds of", "千": "thousands of", "万": "tens of thousands of"},
+    **{"十万": "hundreds of thousands of", "百万": "millions of", "千万": "tens of millions of"},
+    "亿": "hundreds of millions of",
+}
 _QUARTERS = {"半": 30, "一刻": 15, "三刻": 45}
 _MEASURES = (
     "个位名人口只条本张件次遍岁年天周秒米斤吨克里尺寸辆台部家间座层楼号页章集份杯瓶碗把双套场"
@@ -47,8 +52,8 @@ _MEASURE = re.compile(rf"[{_MEASURES}]|分钟|小时|公[里斤分顷]|英[里�
 _IDIOM = re.compile(
     "十分(?!钟|之)|十万火急|十万八千里|三十六计|十八般|十八层地狱|三百六十行|九九八十一|二百五(?![十万元块])"
     "|五十步笑百步|八九不离十|三七二十一|十字|十足|十全十美|一[点时]一[点滴]|[一两]点点|一块儿"
-    "|(?:星期|礼拜|周)[一二三四五六](?![百千万]|十(?![一二]?点))|三天两头|两口子|四周|三番[两五]次|零[件钱食售]"
-    "|大年三十|双十[一二]|[几数][十百千万亿]+|[百千万]万|第[一二](?![十百千万章集季卷页])"
+    "|一成不变|八成[是会要也就又没不]|一毛[不钱]|七七八八|三三两两|三天两头|两口子|四周|三番[两五]次|零[件钱食售]"
+    "|大年三十|双十[一二]|[几数][十百千万亿]+(?![十百千万亿元块])|[百千万]万|第[一二](?![十百千万章集季卷页])"
     "|两人|(?<=[过这前])两天|(?<=[说聊])两句"
 )
 _HAN = "\u4e00-\u9fff"
@@ -142,6 +147,18 @@ def _time(match: re.Match[str]) -> Quantity | None:
     return Quantity(*match.span(), english, tuple(readings), "time")
 
 
+def _weekday(match: re.Match[str]) -> Quantity:
+    day = _whole(match["day"]) or 7
+    return Quantity(*match.span(), WEEKDAYS[day - 1], ((-day,),), "date", shielded=False)
+
+
+def _hours(match: re.Match[str]) -> Quantity:
+    """Such as 9:00-18:00."""
+    first, last = (int(hour) for hour in re.findall("([0-9]+)[:：]", match[0]))
+    english = re.sub(" ?[-~～–] ?", "-", match[0]).replace("：", ":")
+    return Quantity(*match.span(), english, ((first, last), (first % 12 or 12, last % 12 or 12)))
+
+
 def _discount(match: re.Match[str]) -> Quantity | None:
     digits = "".join(str(value_of(x)) for x in match["rate"] if x not in ".点十")
     paid = Decimal(f"0.{digits}") * 100
@@ -160,7 +177,52 @@ def _percent(match: re.Match[str]) -> Quantity | None:
 def _fraction(match: re.Match[str]) -> Quantity | None:
     above, below = _whole(match["above"]), _whole(match["below"])
     # English has too many ways to say one for any to be demanded.
-    return Quantity(*match.span(), f"{above}/{below}", ((),), shielded=below > 4)
+    english = f"{above}/{below}"
+    if 0 < above < below < 5:
+        english = f"{SMALL[above]} {('half', 'third', 'quarter')[below - 2]}{'s' * (above > 1)}"
+    return Quantity(*match.span(), english, ((),), "percent")
+
+
+def _tenths(match: re.Match[str]) -> Quantity:
+    """三成 is 30%, and 五毛 is half a yuan."""
+    tenths = _whole(match["tenths"])
+    value = Decimal(10 * tenths + _whole(match["rest"]))
+    if match["unit"] == "成":
+        return Quantity(*match.span(), f"{value}%", ((value,), (tenths,)), "percent")
+    readings = ((value / 100,), (value,), (tenths,))
+    return Quantity(*match.span(), f"{value / 100} yuan", readings, "money")
+
+
+def _height(match: re.Match[str]) -> Quantity:
+    value = Decimal(f"{_whole(match['metres'])}.{''.join(str(_whole(x)) for x in match['rest'])}")
+    return Quantity(*match.span(), f"{value} meters", ((value,), (100 * value,)), "measure")
+
+
+def _and_a_half(match: re.Match[str]) -> Quantity:
+    whole = _whole(match["number"])
+    value = whole + Decimal("0.5")
+    return Quantity(*match.span(), str(value), ((value,), (whole,), (30,)))  # an hour and a half
+
+
+def _score(match: re.Match[str]) -> Quantity:
+    first, second = _whole(match["first"]), _whole(match["second"])
+    return Quantity(*match.span(), f"{first}-{second}", ((first, second),))
+
+
+def _rough(match: re.Match[str]) -> Quantity | None:
+    """两三千 and 几百块 have no one value to verify, but their currency must still be kept."""
+    currency, scale = _CURRENCIES.get(match["currency"], ""), match["scale"]
+    if match["low"]:
+        low, high = (value_of(match[end] + scale) for end in ("low", "high"))
+        if not low or not high or _whole(match["high"]) != _whole(match["low"]) + 1:
+            return None
+        english = f"{in_figures(low)} or {in_figures(high)}"
+    elif currency and scale in _SEVERAL:
+        english = _SEVERAL[scale]
+    else:
+        return None
+    form = "money" if currency else "number"
+    return Quantity(*match.span(), f"{english} {currency}".strip(), ((),), form, currency)
 
 
 def _ordinal(match: re.Match[str]) -> Quantity | None:
@@ -205,11 +267,11 @@ def _amount(match: re.Match[str]) -> Quantity | None:
     if currency and match["tenths"]:
         value += Decimal(_whole(match["tenths"])) / 10 + Decimal(_whole(match["cents"])) / 100
     is_spelt = not numeral[0].isascii()
-    if is_spelt and not currency and not match["percent"]:
+    if is_spelt and not (currency or match["percent"] or match["minus"] or match["more"]):
         if text.startswith("几", end) or text[match.start() - 1 : match.start()] in [*"几数"]:
             return None
         if value <= 10 and value % 1 == 0 and len(numeral) < 3:
-            is_count = value > 1 and _MEASURE.match(text, end) and not match["more"]
+            is_count = value > 1 and _MEASURE.match(text, end)
             if not is_count:
                 return None
             return Quantity(match.start(), end, SMALL[int(value)], ((value,),), shielded=False)
@@ -220,20 +282,23 @@ def _amount(match: re.Match[str]) -> Quantity | None:
     else:
         figures = in_figures(value)
     sign = match["sign"] or ""
-    english = f"{'more than ' * bool(match['more'])}{match['minus'] or ''}{sign}{figures}"
+    english = f"{'more than ' * bool(match['more'])}{'-' * bool(match['minus'])}{sign}{figures}"
+    if match["degrees"]:
+        return Quantity(*match.span(), english + match["degrees"], ((value,),), "measure")
     if match["percent"]:
         return Quantity(match.start(), end, f"{english}%", ((value,),), "percent")
     if currency and not sign:
         english += f" {currency.removesuffix('s') if value == 1 else currency}"
     currency = currency or _SIGNS.get(sign, "")
     form = "money" if currency else "number"
-    return Quantity(match.start(), end, english, ((value,),), form, currency)
+    reading = () if match["more"] == "几" else (value,)  # 十几 may be a dozen
+    return Quantity(match.start(), end, english, (reading,), form, currency)
 
 
 _AMOUNT = (
-    rf"(?P<minus>(?<=[{_HAN}])-(?=[0-9]))?(?:(?P<sign>[¥$€£]) ?|人民币(?=.{{1,16}}元))?"
-    rf"(?P<number>{NUMERAL})(?: ?(?P<more>[多余])(?P<scale>[万亿]+)?)?"
-    rf"(?: ?(?P<percent>%)| ?{_CURRENCY}"
+    rf"(?P<minus>(?<=[{_HAN}])-(?=[0-9])|零下)?(?:(?P<sign>[¥$€£]) ?|人民币(?=.{{1,16}}元))?"
+    rf"(?P<number>{NUMERAL})(?: ?(?P<more>[多余]|(?<=十)几)(?P<scale>[万亿]+)?)?"
+    rf"(?: ?(?P<percent>%)| ?(?P<degrees>℃|°[CF]?)| ?{_CURRENCY}"
     r"(?:(?<=[块元])(?P<tenths>[1-9一二两三四五六七八九])"
     rf"(?:[毛角](?:(?P<cents>[1-9一二三四五六七八九])分?)?钱?|(?![{_HAN}0-9.])))?)?"
 )
@@ -248,6 +313,12 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
         (r"(?P<decade>(?:[12][0-9])?[0-9]0|[二三四五六七八九]十) ?(?:年代|后\b)", _decade),
         (rf"(?P<year>{_YEAR}) ?年", _year),
         (
+            rf"(?<![{_UNITS}两几0-9])(?:星期|礼拜|周)(?:(?P<day>[一二三四五六])|日|(?<!周)天)"
+            r"(?![百千万次天个遍片直样定]|十(?![一二]?点))",
+            _weekday,
+        ),
+        (r"[0-9]{1,2}[:：][0-9]{2} ?[-~～–] ?[0-9]{1,2}[:：][0-9]{2}", _hours),
+        (
             rf"{_PERIOD}(?<![0-9:])(?P<hour>[0-9]{{1,2}})[:：](?P<minute>[0-9]{{2}})(?![0-9:])",
             _time,
         ),
@@ -260,6 +331,19 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
         (
             rf"(?P<rate>[1-9](?:\.?[0-9])?|[{_UNITS}](?:点?[{_UNITS}])?) ?折(?![叠磨腾断])",
             _discount,
+        ),
+        (
+            rf"(?P<tenths>[1-9{_UNITS}两])(?P<unit>[成毛])(?P<rest>[{_UNITS}])?"
+            rf"(?:钱|(?![{_HAN}])|(?=[的了以左多吧吗]))",
+            _tenths,
+        ),
+        (rf"(?P<metres>[12一两])米(?P<rest>[0-9零{_UNITS}]{{1,2}})(?![0-9十百千个])", _height),
+        (rf"(?P<number>{_ONE_TO_99})个半", _and_a_half),
+        (rf"(?P<first>[0-9]+|[{_UNITS}零])比(?P<second>[0-9]+|[{_UNITS}零])(?![0-9.十百])", _score),
+        (
+            rf"(?:(?P<low>[{_UNITS}两])(?P<high>[{_UNITS}两])|[几数])"
+            rf"(?P<scale>[十百千]?[万亿]|[十百千])(?![{_UNITS}十百千万]){_CURRENCY}?",
+            _rough,
         ),
         (rf"百分之(?P<number>{NUMERAL}|百)", _percent),
         (rf"(?P<below>{NUMERAL})分之(?P<above>{NUMERAL})", _fraction),
@@ -276,6 +360,6 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
 ]
 # Where a quantity or an idiom may begin. A numeral that is neither is passed over whole.
 _START = re.compile(
-    rf"{'|'.join(_PERIODS)}|星期|礼拜|大年|人民币|百分之|[周双几数第¥$€£-]|[0-9]+"
-    r"|(?!一[^0-9零〇一二两三四五六七八九十百千万亿点月折块元美欧英])[零〇一二两三四五六七八九十百千万亿]+"
+    rf"{'|'.join(_PERIODS)}|星期|礼拜|大年|人民币|百分之|零下|[周双几数第¥$€£-]|[0-9]+"
+    r"|(?!一[^0-9零〇一二两三四五六七八九十百千万亿点月折块元美欧英米毛成比分个两])[零〇一二两三四五六七八九十百千万亿]+"
 )
