@@ -23,8 +23,8 @@ from pronoun_mt.training.export import export_checkpoint
 from pronoun_mt.translation.backends.bundle import BundleModel
 from pronoun_mt.translation.backends.cache import CACHE_VARIABLE
 
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from scripted_endpoint import serving
+sys.path.append(str(Path(__file__).parents[1]))
+from tests.scripted_endpoint import serving
 
 DELAY, LINES = 1.0, 512  # the endpoint's seconds for each request, and the lines that it is sent
 BATCH_SIZE = 64
@@ -95,7 +95,9 @@ def main() -> None:
             trials = decoders(checkpoint, data, valid, Path(scratch, "bundle"))
             print(compared("Decoding: fairseq : ours", *trials, arguments.repeats), flush=True)
     name = f"An endpoint, {LINES:,} lines: 1 request at once : 8"
-    print(compared(name, lambda: endpoint_seconds(1), lambda: endpoint_seconds(8), arguments.repeats))
+    print(
+        compared(name, lambda: endpoint_seconds(1), lambda: endpoint_seconds(8), arguments.repeats)
+    )
 
 
 if __name__ == "__main__":

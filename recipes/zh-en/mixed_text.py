@@ -1,6 +1,6 @@
 """Subtitles, dialogue, fiction and general text together, for the translator's last stages.
 
-Usage: python mixed_text.py DATA DIALOGUE NARRATIVE OUT [--last GOLD --recoverer BUNDLE]
+Usage: python mixed_text.py DATA DIALOGUE NARRATIVE OUT [--last GOLD --recoverer BUNDLE --share X]
 DIALOGUE and NARRATIVE are projected corpora. They, OUT and GOLD are prefixes, before .zh and .en.
 """
 
@@ -53,6 +53,11 @@ def sample(documents: Iterable[Document], lines: int, rng: random.Random) -> Ite
         yield document
 
 
+def some_of(documents: list[Document], share: float) -> list[Document]:
+    rng = random.Random(0)
+    return [document for document in documents if rng.random() < share]
+
+
 def in_parts(documents: Iterable[Document], size: int = 400) -> list[Document]:
     """So that a sample holds some of every book."""
     return [pairs[i : i + size] for pairs in documents for i in range(0, len(pairs), size)]
@@ -98,6 +103,7 @@ def main() -> None:
     parser.add_argument("out")
     parser.add_argument("--last", metavar="GOLD", help="the smaller mix, with this labelled text")
     parser.add_argument("--recoverer", help="put this model's pronouns in most dialogue")
+    parser.add_argument("--share", type=float, default=1, help="of the documents, for a short run")
     arguments = parser.parse_args()
     rng, data = random.Random(bool(arguments.last)), arguments.data / "zh"
     subtitle_lines, conversation_lines, fiction_lines = LAST_STAGE if arguments.last else MAIN_STAGE
@@ -109,6 +115,7 @@ def main() -> None:
         *most_like(episodes, dev, subtitle_lines),
         *sample(filter(is_punctuated, dialogue), conversation_lines, rng),
     ]
+    spoken = some_of(spoken, arguments.share)
     if arguments.recoverer:
         rng.shuffle(spoken)
         count = int(RECOVERED_SHARE * len(spoken))
@@ -118,6 +125,8 @@ def main() -> None:
     general = [as_document(rows) for rows in read_general(data, "train")]
     gold = written_gold(arguments.last, dev) if arguments.last else []
     written = [*novels, *general, *GOLD_REPEATS * gold]
+
+    fiction, written = some_of(fiction, arguments.share), some_of(written, arguments.share)
 
     pairs: list[Pair] = []
     for document in spoken:

@@ -63,3 +63,7 @@ train_on mixed dialogue 900 --lr 2e-3 --end-learning-rate 1.27e-3 --seed 4 --war
 # A smaller mix, with the recoverer's own pronouns, while the learning rate falls.
 prepare_mix settled --last "$work/gold/train" --recoverer zh-recovery
 train_on settled mixed 720 --lr 1.1e-3 --end-learning-rate 5e-5 --seed 5 --warmup-updates 10
+
+# A short stage to fit it to a recoverer. Only this one needs running again for a new recoverer.
+prepare_mix zh-en --last "$work/gold/train" --recoverer zh-recovery --share 0.15
+train_on zh-en settled 70 --lr 1.5e-4 --seed 6 --warmup-updates 5
