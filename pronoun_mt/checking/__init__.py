@@ -1,0 +1,1 @@
+"""Finding wrong pronouns, numbers and names in a translation that already exists."""
