@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from pronoun_mt.cli.cast import cast
+from pronoun_mt.cli.check import check
 from pronoun_mt.cli.doctor import doctor
 from pronoun_mt.cli.explain import explain
 from pronoun_mt.cli.export import export
@@ -17,6 +18,7 @@ from pronoun_mt.cli.postedit import postedit
 from pronoun_mt.cli.predict import predict
 from pronoun_mt.cli.prepare import prepare
 from pronoun_mt.cli.recover import recover
+from pronoun_mt.cli.review import review
 from pronoun_mt.cli.score import score
 from pronoun_mt.cli.train import train
 from pronoun_mt.cli.translate import translate
@@ -54,6 +56,8 @@ class _Printable(logging.Formatter):
     commands=[
         recover,
         translate,
+        check,
+        review,
         explain,
         cast,
         predict,

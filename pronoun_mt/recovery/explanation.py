@@ -8,7 +8,7 @@ from pronoun_mt.recovery.corrections import original_offsets, written_in
 from pronoun_mt.recovery.decoding import describe_slot
 from pronoun_mt.recovery.protocol import Attended
 from pronoun_mt.recovery.recoverer import Recoverer
-from pronoun_mt.text.chunks import Context, cut_chunks
+from pronoun_mt.text.chunks import Chunk, Context, cut_chunks
 from pronoun_mt.text.segment import Gap, Segment
 
 
@@ -22,9 +22,12 @@ class Explanation(NamedTuple):
 def explain(recoverer: Recoverer, lines: Sequence[Segment]) -> list[Explanation]:
     """One explanation for each pronoun or undecided slot that `recover` gives for `lines`."""
     first = next(cut_chunks(lines, Context()), None)
-    if first is None:
-        return []
-    chunk = first._replace(lines=lines)
+    return explain_chunk(recoverer, first._replace(lines=lines)) if first else []
+
+
+def explain_chunk(recoverer: Recoverer, chunk: Chunk) -> list[Explanation]:
+    """For the chunk's own lines. The text that they index starts with `chunk.before`."""
+    text, first = [*chunk.before, *chunk.lines, *chunk.after], len(chunk.before)
     slots = recoverer.score(chunk)
     chosen: dict[tuple[int, int], str | None] = {}
     for line, result in enumerate(recoverer.decide(chunk, slots)):
@@ -48,11 +51,9 @@ def explain(recoverer: Recoverer, lines: Sequence[Segment]) -> list[Explanation]
         line, offset = places[row]
         labels = recoverer.labels_for(chunk, line)
         slot = describe_slot(offset, slots.probabilities[row].tolist(), labels)
-        explanations.append(
-            Explanation(
-                line, slot, chosen[line, offset], [_moved_back(x, lines[x.line]) for x in window]
-            )
-        )
+        attended = (x._replace(line=first + x.line) for x in window)
+        moved = [_moved_back(x, text[x.line]) for x in attended]
+        explanations.append(Explanation(first + line, slot, chosen[line, offset], moved))
     return explanations
 
 

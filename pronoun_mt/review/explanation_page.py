@@ -17,11 +17,15 @@ class _Piece(NamedTuple):
     is_pronoun: bool = False
 
 
-def render_page(title: str, lines: Sequence[Segment], explanations: Sequence[Explanation]) -> str:
+def render_page(
+    title: str, lines: Sequence[Segment], explanations: Sequence[Explanation], skipped: int = 0
+) -> str:
+    """`skipped` is how many utterances stand before `lines`."""
     pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "pages"), autoescape=True)
     pages.filters["percent"] = "{:.0%}".format
     # Utterances are numbered from 1, without the blank lines between documents.
-    numbers = list(itertools.accumulate(int(not ends_document(line.text)) for line in lines))
+    counts = itertools.accumulate(int(not ends_document(line.text)) for line in lines)
+    numbers = [skipped + count for count in counts]
     return pages.get_template("explanation.html").render(
         title=title, lines=lines, numbers=numbers, explanations=explanations, pieces=_pieces
     )

@@ -1,27 +1,13 @@
 """The page of `explain`, in a real browser."""
 
 import json
-import shutil
 
 import pytest
-from helpers import CHAT, SCRIPTED, invoke, needs, output_of, refusal, write
+from helpers import CHAT, SCRIPTED, invoke, output_of, refusal, write
 
-CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
-pytestmark = [
-    needs("playwright"),
-    pytest.mark.skipif(CHROMIUM is None, reason="needs Chromium: see docs/development.md"),
-]
 MARKUP = (
     '</td></table><img src="x.png" onerror="document.title=1"><script>document.title=2</script>'
 )
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
 
 
 @pytest.fixture
