@@ -28,6 +28,7 @@ def wrap(
         after_previous, before_next = 2 * max(word - 1, 0) + 1, 2 * min(word, len(words) - 1)
         wanted = after_previous if tag.lower().startswith(_ENDS_A_WORD) else before_next
         place = max(place, wanted)  # tags keep their order
+        place |= tag.startswith("</")  # and a pair holds at least a word
         (after if place % 2 else before)[place // 2] += tag
     written = (before[index] + escape(word) + after[index] for index, word in enumerate(words))
     return line_break.join(" ".join(itertools.islice(written, len(line))) for line in lines)
