@@ -32,12 +32,14 @@ _OURS = (sys.executable, "-m", "pronoun_mt")
 _METER = """import resource, subprocess, sys, time
 start = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e3)"""
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - start, used.ru_maxrss / 1e3, used.ru_utime + used.ru_stime)"""
 
 
 class Cost(NamedTuple):
     seconds: float
     megabytes: float | None = None
+    cpu_seconds: float = 0
 
 
 Trial = Callable[[], Cost]
@@ -61,6 +63,12 @@ def process(*command: object, cwd: Path | None = None) -> Cost:
 
 def ours(*arguments: object) -> Trial:
     return partial(process, *_OURS, *arguments)
+
+
+def by_cpu_time(trial: Trial) -> Cost:
+    """For a command with one process. Other work on the machine doesn't lengthen it."""
+    cost = trial()
+    return cost._replace(seconds=cost.cpu_seconds)
 
 
 @dataclass
@@ -212,6 +220,37 @@ class Benchmark:
         large, small = (ours("translate", self.file(str(n), text[:n])) for n in (20_000, 2_000))
         yield "`translate`: 20,000 lines : 2,000", large, small
 
+    def growth(self) -> Iterator[Comparison]:
+        """Shapes of file whose cost could outgrow their size. Each should stay under 11 and 1.2."""
+        sentence, cell = "今天天氣很好，想出去走走，不知道去哪裡。", '"a\nb"'
+        shapes: list[tuple[str, str, int, Callable[[int], list[str]]]] = [
+            ("characters in one line", "txt", 10_000, lambda n: [sentence * (n // len(sentence))]),
+            (
+                "CSV rows with cells of several lines",
+                "csv",
+                1_000,
+                lambda n: ["text,note", *[f'"不知道\n再说吧",{cell}'] * n],
+            ),
+            (
+                "cells of several lines in each CSV row",
+                "csv",
+                500,
+                lambda n: ["text" + ",note" * n, *["不知道" + f",{cell}" * n] * 10],
+            ),
+            (
+                "CSV rows with no Chinese",
+                "csv",
+                20_000,
+                lambda n: ["text,id", "不知道,0", *(f",{i}" for i in range(n)), "走吧,0"],
+            ),
+        ]
+        for name, suffix, size, lines in shapes:
+            large, small = (
+                partial(by_cpu_time, ours("recover", self.file(f"{n}.{suffix}", lines(n))))
+                for n in (10 * size, size)
+            )
+            yield f"`recover`, CPU time, {name}: {10 * size:,} : {size:,}", large, small
+
     def others(self) -> Iterator[Comparison]:
         talks = list(read_texts(self.data / "fr/discomt2015/dev.data"))
         rows = [line.split("\t") for line in talks]
@@ -271,7 +310,17 @@ class Benchmark:
             )
 
 
-PARTS = ("network", "translator", "fairseq", "start", "release", "jobs", "scaling", "others")
+PARTS = (
+    "network",
+    "translator",
+    "fairseq",
+    "start",
+    "release",
+    "jobs",
+    "scaling",
+    "growth",
+    "others",
+)
 
 
 def compare(name: str, first: Trial, second: Trial, repeats: int) -> str:

@@ -30,7 +30,7 @@ def test_a_story_is_recognised_and_all_of_it_is_read(files, story, caplog):
 
 @pytest.mark.parametrize(
     "text",
-    ["妈妈来了\n\n不知道\n", "[doc]\n　　天黑了。\n　　走吧。\n", "你好。\n吃了吗？\n吃了。\n"],
+    ["妈妈来了\n\n不知道\n", "[doc]\n　　天黑了。\n　　走吧。\n", "你好。\n吃了吗？\n第十七章\n"],
 )
 def test_a_corpus_is_no_story(files, text):
     assert files.format_of("a.txt", text) == "text"

@@ -55,7 +55,7 @@ EXPORTS = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", " \n"])
 @pytest.mark.parametrize("kind", EXPORTS)
 def test_only_the_messages_change(files, kind, ending, caplog):
     marked = EXPORTS[kind].replace("\n", ending)
@@ -120,3 +120,9 @@ def test_telegram(files, indent, is_whole_account):
     both = files.translate("result.json", text, english, "--bilingual")
     assert '"translation": "See this https://example.org/中文 OK?"' in both
     assert files.heard("result.json", both) == list(english) and json.loads(both)
+
+
+def test_someone_who_joins_late_raises_no_doubt(files, caplog):
+    names = ["小雨"] * 40 + ["一个名字很长很长的人"] * 40
+    text = "".join(f"2025-03-08 9:04:10 {name}\n好\n\n" for name in names)
+    assert files.translate("a", text, "Hi") == text.replace("好", "Hi") and not caplog.text

@@ -40,7 +40,12 @@ def ass(*events):
         (ass, r"{\an8}走吧\N来不及了", "Go, it's late", r"{\an8}Go,\Nit's late"),
         (srt, "<i>走吧</i>\n<i>来不及了</i>", "Go, it's late", "<i>Go,</i>\n<i>it's late</i>"),
         (srt, "走吧<br>来不及了", "Go, it's late", "Go,<br>it's late"),
-        (srt, "我<u>不</u>知道他在哪里", "I don't know where he is", "I <u>don't</u> know where he is"),
+        (
+            srt,
+            "我<u>不</u>知道他在哪里",
+            "I don't know where he is",
+            "I <u>don't</u> know where he is",
+        ),
         (srt, "{Y:i}走吧", "Go", "{Y:i}Go"),
         (srt, "写&lt;i&gt;", "Write <i>", "Write &lt;i&gt;"),
         (srt, "写", r"<i> {\an8} x<y & z", "&lt;i> {/an8} x<y & z"),

@@ -131,3 +131,16 @@ def test_a_json_array(files, indent, key):
 )
 def test_json_that_cannot_be_read_is_named(files, name, text, cause):
     assert cause in files.refusal(name, text)
+
+
+def test_rows_that_end_in_cr_are_not_taken_for_a_header(files):
+    assert "end in CR alone" in files.refusal("a.csv", 'text,note\r好,1\r"不\n行",2\r')
+
+
+def test_a_json_file_is_never_read_as_a_story(files):
+    assert files.heard("a.json", '// saved today\n[\n  {"text": "好"}\n]\n') == ["好"]
+
+
+def test_a_row_with_no_text_may_list_anything(files):
+    text = '{"text": "好"}\n{"pronouns": [{"pronoun": "我"}]}\n'
+    assert [record["text"] for record in files.records("a.jsonl", text)] == ["好", ""]

@@ -8,7 +8,7 @@ from pronoun_mt.documents.blocks import Block, Lines
 from pronoun_mt.documents.formats.format import Format, Head
 from pronoun_mt.documents.formats.headed_chat import is_headed, is_time_alone, read_headed
 from pronoun_mt.documents.formats.line_app import LINE
-from pronoun_mt.documents.formats.messages import named_message, said
+from pronoun_mt.documents.formats.messages import NAMES_REMEMBERED, named_message, said
 from pronoun_mt.documents.formats.whatsapp import WHATSAPP
 from pronoun_mt.documents.languages import count_chinese
 from pronoun_mt.documents.reading import Line
@@ -16,7 +16,6 @@ from pronoun_mt.text.segment import ends_document
 
 _QUOTATION = re.compile(r"[“「『\"].*[。！？!?…—，,][”」』\"]|[“「『][^”」』]*(?:[”」』]。?)?\s*$")
 _ACTION = re.compile(r"\w\w[了着著地]\w")  # as in 张伟摇了摇头
-_NAMES_REMEMBERED = 10_000
 
 
 def _read(lines: Iterable[Line], head: Head) -> Iterator[Block]:
@@ -41,7 +40,7 @@ def _read_named(lines: Iterable[Line], head: Head) -> Iterator[Block]:
             start = unread = 0
             if message := named_message(text):
                 speaker, start = message["name"].strip(), message.end()
-                if speaker not in known and len(known) < _NAMES_REMEMBERED:
+                if speaker not in known and len(known) < NAMES_REMEMBERED:
                     known.add(speaker)
                     unread = count_chinese(speaker) if count_chinese(speaker) > 4 else 0
             spoken = said(text, start, len(text), speaker)

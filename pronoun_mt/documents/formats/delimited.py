@@ -42,6 +42,8 @@ def _read(lines: Iterable[Line], head: Head, usual: str) -> Iterator[Block]:
 
     rows = read_rows(lines, header.delimiter, len(header.names), header.number)
     _, source, cells = next(rows)
+    if any("\r" in cell.text and not is_quoted(cell) for cell in cells):
+        raise LineError(header.number, "its rows end in CR alone; save it with LF or CRLF")
     added = header.delimiter + translation_column(header.names)
     yield _HeaderRow(source, added=(cells[-1].end, cells[-1].end, added))
     document: object = None

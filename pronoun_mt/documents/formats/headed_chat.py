@@ -11,6 +11,7 @@ from pronoun_mt.documents.formats.messages import (
     DATE,
     MAX_HEADER_LENGTH,
     NAME,
+    NAMES_REMEMBERED,
     TIME,
     is_narration,
     said,
@@ -77,6 +78,8 @@ def read_headed(lines: Iterable[Line], head: Sequence[str]) -> Iterator[Block]:
         elif header and _is_header(header, habits, known, awaits_message):
             speaker, awaits_message = header.name, True
             yield Block(text + ending, unread=0 if speaker in known else count_chinese(speaker))
+            if len(known) < NAMES_REMEMBERED:
+                known.add(speaker)
         elif is_time_alone(text):
             yield Block(text + ending)
         else:

@@ -76,6 +76,7 @@ def _row(source: str, fields: dict[str, Any], columns: Columns, language: Langua
     row.spoken = row.cell.spoken(None if speaker in (None, "") else str(speaker))
     if row.is_ours and language == "chinese":
         listed = _listed(fields, row.cell)
+        row.listed = {(item["offset"], item["pronoun"]): item for item in fields["pronouns"]}
         row.spoken = [_with_listed(_after_name(part), listed, row.cell) for part in row.spoken]
     return row
 
@@ -108,6 +109,7 @@ def _after_name(part: Spoken) -> Spoken:
 @dataclass
 class _JsonRow(Row):
     spans: dict[str, Span] = field(default_factory=dict)
+    listed: dict[tuple[int, str], dict[str, Any]] = field(default_factory=dict)
 
     @property
     def is_ours(self) -> bool:
@@ -129,11 +131,12 @@ class _JsonRow(Row):
             spelling = self.source[slice(*self.spans[key])]
             if record.get(key) is value and not _survives(value, spelling):
                 record[key] = Spelt(re.sub(r"\s*\n\s*", " ", spelling))
-        if self.is_ours:  # an item that was given keeps its probability, and any notes
-            given = {(item["offset"], item["pronoun"]): item for item in self.fields["pronouns"]}
-            items = record["pronouns"]
-            record["pronouns"] = [_as_given(item, given) for item in items]
-        yield record
+        yield record | {"pronouns": list(map(self._as_given, record["pronouns"]))}
+
+    def _as_given(self, item: dict[str, Any]) -> dict[str, Any]:
+        """One that the row listed keeps its probability, and any notes."""
+        old = self.listed.get((item["offset"], item["pronoun"]), {})
+        return old if "probability" in old else item | old
 
     def translated(self, english: Sequence[str], bilingual: Order = False) -> str:
         text = self.english_cell(english)
@@ -144,11 +147,6 @@ class _JsonRow(Row):
         else:
             return self.source
         return splice(self.source, [edit])
-
-
-def _as_given(item: dict[str, Any], given: dict[tuple[int, str], dict[str, Any]]) -> object:
-    old = given.get((item["offset"], item["pronoun"]), {})
-    return old if "probability" in old else item | old
 
 
 def _survives(value: object, spelling: str) -> bool:

@@ -15,7 +15,7 @@ _TITLE = re.compile(r"\[LINE\]|(?:儲存|保存)(?:日期|日時|时间|時間)[
 # A notice has no name. The desktop app puts spaces where a phone puts tabs.
 _FROM_PHONE = re.compile(rf"{CLOCK}\t(?:(?P<name>[^\t]*)\t)?")
 _FROM_DESKTOP = re.compile(
-    r"\d\d:\d\d (?:(?P<name>(?:[A-Z][a-z]+ )*?[A-Z][a-z]+(?= [^A-Z])|\S+) )?"
+    r"\d\d:\d\d\s(?:(?P<name>(?:[A-Z][a-z]+\s){0,3}[A-Z][a-z]+(?=\s)|\S+)\s)?"
 )
 _NOTICE = re.compile(r"☎.*|貼圖|贴图|圖片|图片|照片|影片|已收回訊息|已收回信息")
 
@@ -29,16 +29,16 @@ def _read(lines: Iterable[Line], head: Head) -> Iterator[Block]:
     opening = _FROM_PHONE if any(map(_FROM_PHONE.match, head.lines)) else _FROM_DESKTOP
     speaker, is_quoted, previous = None, False, ""
     for text, ending in lines:
-        start, end = 0, len(text)
+        start, end = 0, len(text.rstrip())
         if message := opening.match(text):
             speaker, start = message["name"] or None, message.end()
             is_quoted = text.startswith('"', start) and text.count('"', start) % 2 == 1
             start += is_quoted
-        elif is_quoted and text.endswith('"'):
+        elif is_quoted and text.endswith('"', 0, end):
             end, is_quoted = end - 1, False
         elif not is_quoted and not previous.strip() and _DAY.fullmatch(text):
             speaker = None
-        if speaker is None or _NOTICE.fullmatch(text, start):
+        if speaker is None or _NOTICE.fullmatch(text, start, end):
             is_known = message or _DAY.fullmatch(text) or _TITLE.match(text)
             yield Block(text + ending, unread=0 if is_known else count_chinese(text))
         else:

@@ -16,6 +16,7 @@ DATE = (
 TIME = rf"[\[(（]?(?:{DATE}[,T]?\s*)?{CLOCK}[\])）]?"
 NAME = r"[^\s:：，。！？!?“”\"《》][^:：，。！？!?“”\"《》]{0,39}?"
 MAX_HEADER_LENGTH = 100
+NAMES_REMEMBERED = 10_000
 
 # Neither the colon of 8:30 nor that of https:// ends a name.
 _NAMED = re.compile(
@@ -48,6 +49,7 @@ def said(text: str, start: int, end: int, speaker: str | None) -> list[Spoken]:
     """The speech in `text[start:end]`. `[图片]` alone is the app's word, and `@小雨` a name."""
     if mentions := _MENTIONS.match(text, start, end):
         start = mentions.end()
-    if not text[start:end].strip() or _STICKERS.fullmatch(text, start, end):
+    end = start + len(text[start:end].rstrip())
+    if start == end or _STICKERS.fullmatch(text, start, end):
         return []
     return [Spoken.of(text, start, end, speaker)]

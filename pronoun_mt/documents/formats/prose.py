@@ -26,6 +26,7 @@ _SENTENCE_END = re.compile(r"[。！？!?…—”」』\"][）)]?\s*$")
 _ATTRIBUTED = re.compile(
     r"\w[：:，,。]\s*[“「『\"].*[。！？!?…—][”」』\"]|[。！？!?…—，,][”」』\"]\s*\w"
 )
+_FRONT_MATTER = 10  # lines, among which the first heading is looked for
 _MIN_WRAPPED_WIDTH = 40  # columns
 
 
@@ -109,7 +110,7 @@ def _recognises(head: Head) -> bool:
         return sum(bool(pattern.search(line)) for line in lines) / len(lines)
 
     length = statistics.mean(map(len, lines))
-    has_heading = any(map(_HEADING.fullmatch, lines))
+    has_heading = any(map(_HEADING.fullmatch, lines[:-1][:_FRONT_MATTER]))
     is_indented = 2 * sum(bool(_INDENT.match(line)) for line in lines) > len(lines)
     if _wrapped_width(lines) or (share(_SENTENCE_END) >= 0.3 and (has_heading or is_indented)):
         return len(lines) > 1

@@ -40,9 +40,9 @@ _REGISTERED = [
 ]
 FORMATS = {entry.name: entry for entry in _REGISTERED}
 _FALLBACKS = (chat.CHAT, text.SEGMENTED, prose.PROSE, text.TEXT)  # with no sure sign of their own
-# HTML and XML, RTF, and MicroDVD and SubViewer subtitles.
+# HTML and XML, RTF, fenced code, and MicroDVD and SubViewer subtitles.
 _UNKNOWN_MARKUP = re.compile(
-    r"(?i:<[?!]\w|<(?:html|tt|sami)\b)|\{\\rtf|\{\d+\}\{\d+\}|[\d:.]{7,},\d+:"
+    r"(?i:<[?!]\w|<(?:html|tt|sami)\b)|\{\\rtf|```|\{\d+\}\{\d+\}|[\d:.]{7,},\d+:"
 )
 
 
@@ -52,6 +52,8 @@ def guess_format(path: Path, head: Head) -> tuple[Format, str | None]:
     if by_name := next((entry for entry in _REGISTERED if suffix in entry.suffixes), None):
         return by_name, None
     guess = next(entry for entry in _REGISTERED if entry.recognises(head))
+    if guess in _FALLBACKS and suffix == ".json":  # three formats share that name
+        return json_array.JSON, None
     return guess, _doubt(guess, head) if guess in _FALLBACKS else None
 
 

@@ -32,7 +32,7 @@ def _read(lines: Iterable[Line], head: Head) -> Iterator[Block]:
             named = _name(text, stamp.end())
             speaker, start = (named[1].strip(), named.end()) if named else (None, 0)
             is_notice = not named or text.startswith(_MARK, start)
-        if is_notice or _NOTICE.fullmatch(text, start):
+        if is_notice or _NOTICE.fullmatch(text.rstrip(), start):
             yield Block(text + ending)
             is_notice = is_notice and speaker is None  # a picture may have a caption under it
         else:

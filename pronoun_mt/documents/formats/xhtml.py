@@ -20,7 +20,7 @@ _INLINE = set(
 _NOT_TEXT = set("code kbd math rp rt rtc samp script style svg".split())
 _ON_ONE_LINE = {"title", "text", "nav", "option", "textarea"}  # where `<br/>` has no place
 _CHARACTER = re.compile(r"&[^;]+;|.", re.S)
-_SOURCE_BREAK = re.compile(r"[ \t]*[\r\n][ \t\r\n]*")
+_SOURCE_BREAK = re.compile(r"(?<![ \t])[ \t]*[\r\n][ \t\r\n]*")
 _NOTE_NUMBER = re.compile(r"\W*[注註]?\s*[\d①-⒛一二三四五六七八九十]*\W*")
 _LOOKS = re.compile(r"""\s(?:class|style)\s*=\s*(?:"[^"]*"|'[^']*')""")
 
