@@ -15,6 +15,7 @@ STORIES = {
     "attributed first": case("novel.txt"),
     "attributed last": "「走吧。」妈妈说。\n「不去。」他摇摇头。\n外面下着雨。\n",
     "one speaker": "老人：“来了？”\n孩子：“来了。”\n老人：“坐吧。”\n",
+    "no full stops": "张伟笑了笑：「好啊」\n李娜点点头：「走吧」\n",
     "indented": "　　天黑了。\n　　妈妈还没回来。\n",
     "heading": "第十二章 回家\n天黑了。\n妈妈还没回来。\n",
     "blank lines": "天黑了，妈妈还没有回来。\n\n外面下着雨，没有人。\n\n不知道什么时候会停。\n",

@@ -144,3 +144,12 @@ def test_a_json_file_is_never_read_as_a_story(files):
 def test_a_row_with_no_text_may_list_anything(files):
     text = '{"text": "好"}\n{"pronouns": [{"pronoun": "我"}]}\n'
     assert [record["text"] for record in files.records("a.jsonl", text)] == ["好", ""]
+
+
+@pytest.mark.parametrize("title", ["聊天记录导出\r\n", "sep=,\r\n"])
+def test_a_title_above_the_header_needs_no_suffix(files, title):
+    assert [name for name, _ in files.said("no-suffix", title + TABLE)] == ["小雨", "阿明"]
+
+
+def test_a_speaker_column_shows_that_it_is_a_table(files):
+    assert "among: 姓名, 留言" in files.refusal("no-suffix", "姓名,留言\n小雨,在吗\n")

@@ -116,6 +116,8 @@ def _grids(head: Head) -> Iterator[list[list[str]]]:
     """The head as rows, for each delimiter under which it has a header and a steady width."""
     for delimiter in _DELIMITERS:
         rows = [cells for _, cells in _head_rows(head, delimiter)]
+        titles = sum(1 for _ in itertools.takewhile(lambda row: len(row) == 1, rows[:3]))
+        rows = rows[titles:] if len(rows) > titles + 1 else rows
         widths = Counter(map(len, rows))
         is_steady = bool(rows) and len(rows[0]) > 1 and widths[len(rows[0])] >= 0.8 * len(rows)
         if is_steady and all(map(_LABEL.fullmatch, rows[0])):
@@ -126,6 +128,8 @@ def _looks_like_table(head: Head) -> bool:
     if head.columns != Columns():
         return True
     first = head.opening[0]
+    if re.fullmatch("sep=.", first):  # Excel's way to name the delimiter
+        return True
     if first.isascii() and any(
         delimiter in first and head.columns.find("text", re.split(f'["{delimiter}]', first))
         for delimiter in _DELIMITERS
@@ -133,7 +137,9 @@ def _looks_like_table(head: Head) -> bool:
         return True
     # A line of Chinese may hold a comma and the word 内容, so the rows must bear a header out.
     return any(
-        head.columns.find("text", header) or _has_numbers_under_a_name(header, rows)
+        head.columns.find("text", header)
+        or (rows and head.columns.find("speaker", header))
+        or _has_numbers_under_a_name(header, rows)
         for header, *rows in _grids(head)
     )
 

@@ -115,7 +115,8 @@ def _header(previous: str, text: str, following: str) -> _Header | None:
         for pattern in patterns
         if (match := pattern.fullmatch(text))
     ]
-    if is_time_alone(following) and ":" in following and not previous.strip():
+    opens_message = not previous.strip() or re.search(_WHOLE_DATE, following)
+    if opens_message and ":" in following and is_time_alone(following) and "：" not in text:
         found.append(("name above time", text.strip(), following))
     if not found:
         return None

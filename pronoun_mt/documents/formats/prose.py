@@ -24,6 +24,7 @@ _INDENT = re.compile(r"\u3000|  |\t")
 _SENTENCE_END = re.compile(r"[。！？!?…—”」』\"][）)]?\s*$")
 # Speech, with a few words before or after it to say whose it is.
 _ATTRIBUTED = re.compile(
+    r"\w[：:]\s*[“「『].*[”」』]|"
     r"\w[：:，,。]\s*[“「『\"].*[。！？!?…—][”」』\"]|[。！？!?…—，,][”」』\"]\s*\w"
 )
 _FRONT_MATTER = 10  # lines, among which the first heading is looked for
@@ -118,7 +119,7 @@ def _recognises(head: Head) -> bool:
         return False
     if _is_double_spaced(head.lines):
         return share(_ATTRIBUTED) > 0 or (len(lines) > 2 and length >= 10) or length >= 25
-    return len(lines) > 2 and (share(_ATTRIBUTED) >= 0.2 or length >= 60)
+    return share(_ATTRIBUTED) >= 0.2 or (len(lines) > 2 and length >= 60)
 
 
 def _is_double_spaced(lines: Sequence[str]) -> bool:
