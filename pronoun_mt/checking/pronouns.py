@@ -40,6 +40,7 @@ _TAG_WEIGHT = 5.0  # a reviewer put the pronoun there for the translation's sake
 _CAST_SHARE = 0.95  # of the other gender's probability, which goes to the cast's
 _OTHER_GENDER = {Person.HE: Person.SHE, Person.SHE: Person.HE}
 _NEAR_LINES = 3
+_LEAST_EXCHANGED = 0.15
 _SLOT_REACH = 3.0  # words
 _USUAL_LENGTH = 10  # tokens
 
@@ -122,9 +123,14 @@ def findings_of(
     pair: LinePair, judgements: Sequence[Judgement], settings: Settings
 ) -> list[Finding]:
     found: dict[Judgement, Finding] = {}
+    likely = [x for x in judgements if x.evidence and probability_of(x, settings) >= settings.report]
+    # Where two people have changed places, each mistake hides the other.
+    exchanged = {(x.person, x.mention.person) for x in likely}
     for judgement in judgements:
         probability = probability_of(judgement, settings)
-        if judgement.evidence and probability >= settings.report:
+        is_exchanged = (judgement.mention.person, judgement.person) in exchanged
+        least = _LEAST_EXCHANGED if is_exchanged else settings.report
+        if judgement.evidence and probability >= least:
             change, agreement, is_safe = rewrite(pair.english, judgement.mention, judgement.person)
             is_claimed = judgement.evidence.written and not _is_untranslated(pair, judgement.person)
             is_sure = is_safe and judgement.evidence.is_firm and not is_claimed

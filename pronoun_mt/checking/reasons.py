@@ -104,6 +104,9 @@ def _is_idiom(pair: LinePair, mention: Mention, person: Person) -> bool:
     around = " ".join([*tokens[max(position - 1, 0) : position], "_", *tokens[position + 1 :][:3]])
     if mention.person is Person.YOU and _GENERIC_YOU.search(around):
         return person is not Person.I or "say" in around.split()
+    if (mention.person, mention.form) == (Person.THEY, "subject") and "被" in pair.chinese.text:
+        # 我被录取了 is "They hired me". The one who undergoes it is then in the English already.
+        return any(x.person == person and x.form == "object" for x in pair.english.mentions)
     if {mention.person, person} == {Person.I, Person.WE}:  # 我家 is ours, and 我们家 mine
         is_shared = mention.form == "determiner" and bool(_SHARED.search(pair.chinese.text))
         return is_shared or around.startswith("excuse _") or "你我" in pair.chinese.text

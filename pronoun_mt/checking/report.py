@@ -28,6 +28,7 @@ def describe(translation: Translation, pair: Pair, finding: Finding, is_fixed: b
     if finding.agreement:
         first = min(x.offset for x in finding.changes)
         last = max(x.end for x in finding.changes)
+        last += len(re.split(r"[^\w'’]", english[last:], maxsplit=1)[0])  # the n't of doesn't
         new = mended(english[:last], [finding])[first:]
         change = f"{english[first:last]} → {new}"
     state = ", fixed" if is_fixed else ""

@@ -92,6 +92,8 @@ class Review:
     def set_done(self, number: int, is_done: bool) -> None:
         with self.changed:
             row = self._row(number)
+            if is_done and row.author == "translator" and not row.english:
+                raise InputError("this line has no English yet")
             if row.is_done != is_done:
                 self._edit({number: replace(row, is_done=is_done)})
 

@@ -91,6 +91,9 @@ def test_fix_mends_person_gender_and_number_with_their_verbs(tmp_path, pair):
         ("她说：“我不来了。”", "She said she wasn't coming."),
         ("他不喜欢她", "Tom doesn't like her."),
         ("如果有人打电话，让他留言", "If anyone calls, ask them to leave a message."),
+        ("我被录取了！", "They hired me!"),
+        ("它们可以说是这里的灵魂", "You could say that they are its soul."),
+        ("我家的狗不见了", "Our dog is missing."),
         ("我们走吧", "Let's go."),
         ("他去了美国", "He went to the US."),
     ],
@@ -112,6 +115,11 @@ def test_a_tag_a_recovered_pronoun_and_the_cast_are_grounds_too(tmp_path, pair):
         ("She", "the Chinese leaves out a pronoun, most likely 她"),
         ("she", "the cast has 李娜 as a woman"),
     ]
+
+
+def test_two_people_who_have_changed_places_are_both_found(tmp_path, pair):
+    files = pair(["你睡床，我睡沙发"], ["I take the bed, and you'll take the sofa."])
+    assert changes(records(tmp_path, *files)[0]) == [("I", "You"), ("you", "I")]
 
 
 def test_numbers_names_and_terms(tmp_path, pair):

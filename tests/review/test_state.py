@@ -186,6 +186,7 @@ def test_a_failure_shows_on_the_rows_and_can_be_retried(tmp_path):
     page.settle()
     assert {row["failure"] for row in page.rows.values()} == {"the endpoint is down"}
     assert page.saved() == "不知道\n" * 30
+    page.post("rows/0/done", 400, done=True)
     page.translator.failure = None
     page.post("retry")
     assert {(row["english"], row["failure"]) for row in page.rows.values()} == {("I wondered", "")}

@@ -283,6 +283,7 @@ function pick(offset) {
   const here = { offset: place, origin: "gap", ...own, here: true };
   const chips = [...row.chips.filter((chip) => chip !== own), here].sort((a, b) => a.offset - b.offset);
   $("#picker-line").replaceChildren(...chinese(row, chips));
+  $("#picker-english").textContent = row.english;
   const rivals = (row.rivals[place] ?? []).map(([pronoun, probability], index) =>
     make(
       "button",
@@ -400,9 +401,9 @@ const COMMANDS = {
   next: () => toDoubt(1),
   previous: () => toDoubt(-1),
   accept() {
-    if (rows.get(current).failure) toast("This line failed. T tries again, and E lets you type it.");
-    else send(`rows/${current}/done`, { done: true });
-    if (!rows.get(current).failure) toDoubt(1);
+    if (rows.get(current).failure) return toast("This line failed. T tries again, and E lets you type it.");
+    send(`rows/${current}/done`, { done: true });
+    toDoubt(1);
   },
   pronoun() {
     const row = rows.get(current);
