@@ -184,7 +184,7 @@ def tune(sets: Sequence[Data], checker: Checker) -> None:
     from sklearn.metrics import log_loss
 
     print(*table("Recovery weight", "Weights", "Log loss"), sep="\n")
-    for weight in (0, 0.5, 1.0):
+    for weight in (0.5, 1.0):
         checker.settings = replace(checker.settings, recovery_weight=weight)
         rows = weighted(sets, checker)
         signs, truth, weights = rows[:, :-3], rows[:, -2], rows[:, -1] / rows[:, -1].mean()

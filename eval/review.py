@@ -82,12 +82,22 @@ def main() -> None:
             for number in range(5, arguments.cues * 9 // 10, arguments.cues // EDITS):
                 edits.append(page.evaluate(TIMED_EDIT, [number, "她"]))
                 page.wait_for_function(IS_IDLE)
-            print(row("From choosing a pronoun to its English, median", f"{statistics.median(edits):.2f}"))
+            print(
+                row(
+                    "From choosing a pronoun to its English, median",
+                    f"{statistics.median(edits):.2f}",
+                )
+            )
             print(row(f"… the slowest of {len(edits)}", f"{max(edits):.2f}"))
         began = time.perf_counter()
         with reviewing(path) as address:
             seconds_to_open(page, address)
-            print(row("From running the command again to its page", f"{time.perf_counter() - began:.2f}"))
+            print(
+                row(
+                    "From running the command again to its page",
+                    f"{time.perf_counter() - began:.2f}",
+                )
+            )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from pronoun_mt.text.links import LINK
 
 _TOKEN = re.compile(
     rf"(?P<opaque>{LINK}|</?[a-z][^<>]{{0,80}}>|\{{[^{{}}]{{0,80}}\}}|\\[nh]|[%@]\w+)"
-    r"|n't|[^\W\d_]+?(?=n't)|(?<=[a-z])'(?:s|m|d|re|ve|ll)\b|\w+|[.,?!;:]|--|[—…]",
+    r"|n't|[^\W\d_]+?(?=n't)|(?<=[a-z])'(?:s|m|d|re|ve|ll)\b|[\w\u0300-\u036f]+|[.,?!;:]|--|[—…]",
     re.IGNORECASE,
 )
 _QUOTED = re.compile(r"[\"“].*?(?:[\"”]|$)|(?<![\w.,?!])'(?=\w).*?(?:'(?!\w)|$)")

@@ -27,7 +27,7 @@ logger = logging.getLogger(__name__)
 _STRETCH, _MOST_STRETCHES = 24, 40  # pairs that are tested together for being out of step
 _SHIFTS = (-3, -2, -1, 1, 2, 3)
 _USUAL_TRANSLATION = 0.15
-_ENGLISH_COLUMNS = frozenset("english en target 英文 英语 英語 译文 譯文".split())
+_ENGLISH_COLUMNS = frozenset("translation english en target 英文 英语 英語 译文 譯文".split())
 
 
 @dataclass(frozen=True)
@@ -114,6 +114,8 @@ def read_translation(
     sources = list(map(_without_english, sources))
     if any(has_chinese(part.text) for part in sources):
         _require_english(english, targets, is_one_file)
+    elif any(part.text.strip() for part in targets):
+        raise InputError(f"{chinese.name} has no Chinese")
 
     if all(part.spoken.times for part in (*sources, *targets)):
         pairs = _by_time(chinese, english, sources, targets)
@@ -159,6 +161,8 @@ def _require_chinese(chinese: Side, other: Path, reading: Reading) -> None:
         )
     if any(block.source.strip() for block in chinese.blocks):
         raise InputError(f"{chinese.name} has next to no Chinese")
+    if other.is_file() and other.stat().st_size:
+        raise InputError(f"{chinese.name} is empty, and {other} isn't")
 
 
 def _require_english(english: Side, parts: Sequence[Part], is_one_file: bool) -> None:

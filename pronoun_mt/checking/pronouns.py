@@ -51,8 +51,8 @@ class Settings:
 
     recovery_weight: float = 1.0
     recovery_floor: float = 0.03
-    weights: tuple[float, ...] = (0.85, -0.91, -0.87, 0.52, -1.84)  # for `Judgement.signs`
-    report: float = 0.55
+    weights: tuple[float, ...] = (0.88, -0.62, -0.29, 0.29, -2.21)  # for `Judgement.signs`
+    report: float = 0.5
     sure: float = 0.9
 
 
@@ -123,9 +123,9 @@ def findings_of(
     pair: LinePair, judgements: Sequence[Judgement], settings: Settings
 ) -> list[Finding]:
     found: dict[Judgement, Finding] = {}
-    likely = [x for x in judgements if x.evidence and probability_of(x, settings) >= settings.report]
+    likely = [x for x in judgements if probability_of(x, settings) >= _LEAST_EXCHANGED]
     # Where two people have changed places, each mistake hides the other.
-    exchanged = {(x.person, x.mention.person) for x in likely}
+    exchanged = {(x.person, x.mention.person) for x in likely if x.evidence and x.evidence.written}
     for judgement in judgements:
         probability = probability_of(judgement, settings)
         is_exchanged = (judgement.mention.person, judgement.person) in exchanged
@@ -134,6 +134,8 @@ def findings_of(
             change, agreement, is_safe = rewrite(pair.english, judgement.mention, judgement.person)
             is_claimed = judgement.evidence.written and not _is_untranslated(pair, judgement.person)
             is_sure = is_safe and judgement.evidence.is_firm and not is_claimed
+            # A doctor's "How are we?" is no slip.
+            is_sure &= (judgement.mention.person, judgement.person) != (Person.WE, Person.YOU)
             is_sure &= probability * judgement.share >= settings.sure
             reason, source = judgement.evidence.reason, judgement.evidence.offset
             found[judgement] = Finding(

@@ -15,7 +15,7 @@ from corpus import clean, clean_english, read_documents
 
 from pronoun_mt.cast.cast import Cast
 from pronoun_mt.checking.chinese import ChineseLine
-from pronoun_mt.checking.english import EnglishLine
+from pronoun_mt.checking.english import EnglishLine, Mention
 from pronoun_mt.checking.features import CONTEXT_LINES, MOST_WRITTEN, LinePair, Sources
 from pronoun_mt.checking.lexicon import Table, load_table
 from pronoun_mt.checking.persons import Person
@@ -34,7 +34,8 @@ LINES = {
 SAMPLED = ("00", "20", "40", "60", "80")
 PASSAGE_LINES = 40
 JOINED = 0.06  # the share of lines that are joined to the next, as in a paragraph
-MISLED = 0.15  # the share of examples in which another English pronoun is wrong
+DRIFTED = 0.12  # the share of examples in which one person is wrong throughout the line
+EXCHANGED = 0.1  # and in which two people have changed places
 MAX_CHARACTERS = 300
 
 
@@ -79,6 +80,18 @@ def passages(data: Path, name: str, rng: random.Random) -> Iterator[Passage]:
         yield passage
 
 
+def misled(mentions: list[Mention], own: Mention, rng: random.Random) -> list[Mention]:
+    """Mistakes come together, so the network must not trust the line's other pronouns."""
+    chance, other = rng.random(), rng.choice(mentions).person
+    if chance < DRIFTED:
+        wrong = {other: rng.choice(list(Person))}
+    elif chance < DRIFTED + EXCHANGED:
+        wrong = {own.person: other, other: own.person}
+    else:
+        return mentions
+    return [x._replace(person=wrong.get(x.person, x.person)) for x in mentions]
+
+
 def examples(passage: Passage, table: Table, rng: random.Random) -> Iterator[tuple[Sources, int]]:
     before: list[ChineseLine] = []
     for text, translation in passage:
@@ -87,13 +100,7 @@ def examples(passage: Passage, table: Table, rng: random.Random) -> Iterator[tup
             pair = LinePair(chinese, english, before[-CONTEXT_LINES:], table)
             mentions = english.mentions
             for index, mention in enumerate(mentions):
-                # A gender that drifts does so in the whole line, so the others can't be trusted.
-                english.mentions = list(mentions)
-                if rng.random() < MISLED:
-                    old, new = rng.choice(mentions).person, rng.choice(list(Person))
-                    english.mentions = [
-                        x._replace(person=new) if x.person == old else x for x in mentions
-                    ]
+                english.mentions = misled(mentions, mention, rng)
                 if not mention.is_idiom:
                     yield pair.sources(index), mention.person
         before.append(chinese)

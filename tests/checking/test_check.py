@@ -118,8 +118,8 @@ def test_a_tag_a_recovered_pronoun_and_the_cast_are_grounds_too(tmp_path, pair):
 
 
 def test_two_people_who_have_changed_places_are_both_found(tmp_path, pair):
-    files = pair(["你睡床，我睡沙发"], ["I take the bed, and you'll take the sofa."])
-    assert changes(records(tmp_path, *files)[0]) == [("I", "You"), ("you", "I")]
+    files = pair(["他爱她"], ["She loves him."])
+    assert changes(records(tmp_path, *files)[0]) == [("She", "He"), ("him", "her")]
 
 
 def test_numbers_names_and_terms(tmp_path, pair):
@@ -192,7 +192,7 @@ def test_cues_that_are_cut_differently_are_paired_by_time(tmp_path):
         ("a.txt", "{} isn't coming.\t她不来了\n"),
         ("a.txt", "她不来了\n{} isn't coming.\n\n好的\nFine.\n"),
         ("a.txt", "小王：她不来了\t{} isn't coming.\n小李：好的\tFine.\n"),
-        ("a.csv", 'id,text,translation\n1,她不来了,"{} isn\'t coming, ""Tom""."\n'),
+        ("a.csv", 'id,text,Translation\n1,她不来了,"{} isn\'t coming, ""Tom""."\n'),
         ("a.csv", "Chinese,English\n她不来了,{} isn't coming.\n"),
         ("a.jsonl", '{{"text": "她不来了", "translation": "{} isn\\u2019t coming."}}\n'),
     ],
@@ -224,6 +224,7 @@ def test_files_that_cannot_be_paired(tmp_path, pair):
     assert "has 8 utterances and" in refusal("check", *pair(chinese, english[1:]))
     assert "has no English" in refusal("check", *pair(chinese, chinese))
     assert "give its translation too" in refusal("check", tmp_path / "a.zh")
+    assert "is empty" in refusal("check", *pair([], english))
     slipped = pair(chinese, ["Hello.", *english[:-1]])
     assert "1 utterance(s) too late" in refusal("check", *slipped)
 

@@ -69,6 +69,7 @@ def test_what_has_two_readings_is_not_safe(english, person):
 @pytest.mark.parametrize(
     "english",
     [
+        "Me\u0301lanie",  # with its accent as a character of its own
         "The US entered World War I.",
         "Mr. He and He Jing work in IT, at a mine.",
         "A she-wolf: https://example.org/me/you {my} <i>x</i> @her",

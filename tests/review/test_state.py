@@ -1,11 +1,14 @@
 """The review's server, through its requests, with the models run by hand between them."""
 
+import json
 import sqlite3
 from dataclasses import replace
 
+import books
 import pytest
+import samples
 import scripted
-from helpers import BOTH_SCRIPTED, invoke, refusal, write
+from helpers import BOTH_SCRIPTED, invoke, output_of, refusal, write
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -21,6 +24,7 @@ from pronoun_mt.running.engine import Models
 from pronoun_mt.translation.protocol import Reply
 
 LINES = ["你好", "不知道", "饿了", "", "不知道"]
+JSONL = ("--no-recover", "--output-format", "jsonl")
 HOST = "http://127.0.0.1:8000"
 
 
@@ -55,9 +59,11 @@ class Following(scripted.Recoverer):
 
 
 class Page:
-    def __init__(self, chinese, english=None, cast=None, recoverer=None, settles=True):
+    def __init__(
+        self, chinese, english=None, cast=None, recoverer=None, translator=None, settles=True
+    ):
         self.output = chinese.with_name("out" + chinese.suffix)
-        self.translator, self.store = Translator(), Store(store_path(self.output))
+        self.translator, self.store = translator or Translator(), Store(store_path(self.output))
         inputs = read_inputs(chinese, english, Reading(), None)
         models = Models(recoverer or Following(), self.translator)
         saver = Saver(inputs, self.output, cast)
@@ -299,3 +305,22 @@ def test_undoing_everything_gives_the_first_state(tmp_path_factory, steps):
     while page.desk.review.can_undo:
         page.post("undo")
     assert (page.english, page.saved("tagged")) == first
+
+
+@pytest.mark.parametrize("name", [*samples.FILES, "a.epub"])
+def test_an_untouched_review_saves_what_translate_writes_in_every_format(tmp_path, name):
+    chinese, expected = tmp_path / name, tmp_path / f"expected-{name}"
+    chinese.write_bytes(books.book() if name == "a.epub" else samples.FILES[name].encode())
+    page = Page(chinese, recoverer=scripted.Recoverer(), translator=scripted.Translator())
+    for kind, options in ("bilingual", ["--bilingual"]), ("english", []):
+        assert invoke("translate", chinese, *BOTH_SCRIPTED, *options, "-o", expected).exit_code == 0
+        assert page.desk.save(kind).read_bytes() == expected.read_bytes()
+    # With that as the English, one line is edited, and `check` reads it back.
+    page.store.close()
+    store_path(page.output).unlink()
+    page = Page(chinese, expected)
+    page.type(max(i for i, row in page.rows.items() if row["english"]), "Salt & <pepper>, too.")
+    report = output_of(tmp_path, "check", chinese, page.desk.save("english"), *JSONL)
+    found = [json.loads(line) for line in report.splitlines()]
+    translations = [x["translation"] for x in found if x["text"].strip()]
+    assert translations[:-1] == page.english[:-1] and "Salt & " in translations[-1]
