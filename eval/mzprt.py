@@ -1,5 +1,6 @@
 """A labelled set: PREFIX.zh, tagged, and PREFIX.en."""
 
+import argparse
 import itertools
 from collections.abc import Sequence
 from pathlib import Path
@@ -27,3 +28,11 @@ class LabelledSet:
     def documents(self) -> list[list[Segment]]:
         runs = itertools.groupby(self.raw, lambda line: ends_document(line.text))
         return [list(run) for is_boundary, run in runs if not is_boundary]
+
+
+def sets_and_model(description: str | None) -> argparse.Namespace:
+    """The command line `SET... [--model BUNDLE]`."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("sets", nargs="+", type=LabelledSet)
+    parser.add_argument("--model")
+    return parser.parse_args()

@@ -3,13 +3,12 @@
 Usage: python eval/recovery.py SET... [--model BUNDLE]. A SET is a path, less .zh.
 """
 
-import argparse
 import itertools
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from mzprt import LabelledSet
+from mzprt import sets_and_model
 from tables import row, table
 
 from pronoun_mt import Recoverer, Segment
@@ -74,10 +73,7 @@ def abstentions(pairs: Pairs) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="+", type=LabelledSet)
-    parser.add_argument("--model")
-    arguments = parser.parse_args()
+    arguments = sets_and_model(__doc__)
     recoverer = Recoverer.load(arguments.model)
     eager = Recoverer.load(arguments.model, threshold=BINS[0])
     scores = table("Set", "Precision", "Recall", "Micro F1", "Weighted F1", "Detection F1")

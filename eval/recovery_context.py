@@ -3,11 +3,10 @@
 Usage: python eval/recovery_context.py SET... [--model BUNDLE]. A SET is a path, less .zh.
 """
 
-import argparse
 import itertools
 from collections.abc import Iterator, Sequence
 
-from mzprt import LabelledSet
+from mzprt import LabelledSet, sets_and_model
 from recovery import Pairs, items
 from tables import row, table
 
@@ -46,10 +45,7 @@ def f1_change(pairs: Pairs, others: Sequence[Segment]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="+", type=LabelledSet)
-    parser.add_argument("--model")
-    arguments = parser.parse_args()
+    arguments = sets_and_model(__doc__)
     recoverer = Recoverer.load(arguments.model)
     print(*table("Set", "F1 change with another document's context", "With none"), sep="\n")
     for data in arguments.sets:

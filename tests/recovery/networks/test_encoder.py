@@ -9,7 +9,7 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 import torch
-from helpers import ROOT, documents, invoke, needs, output_of, refusal, run, write
+from helpers import CHAT, ROOT, documents, invoke, needs, output_of, refusal, run, write
 from hypothesis import given, settings
 from safetensors.torch import save_file
 from tiny_bert import save_tiny_bert
@@ -29,7 +29,7 @@ from pronoun_mt.recovery.networks.encoder.network import (
 from pronoun_mt.recovery.networks.encoder.tiling import cut_tiles
 from pronoun_mt.recovery.networks.encoder.windows import Tokeniser, collate_windows
 from pronoun_mt.recovery.specs import parse_recoverer
-from pronoun_mt.text.chunks import Chunk
+from pronoun_mt.text.chunks import Chunk, cut_chunks
 
 pytestmark = needs("transformers")
 
@@ -315,3 +315,14 @@ def test_a_bundle_that_was_edited_is_damaged(bundle, tmp_path):
     (copy / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(InputError, match="damaged"):
         Recoverer.load(copy)
+
+
+def test_the_built_in_model_runs_on_the_real_base_in_any_batch_size():
+    """The base comes from the hub, unless it is cached."""
+    lines = CHAT.read_text("utf-8").splitlines()[:3]
+    large = Recoverer.load("zh-recovery-large", device="cpu", threshold=1e-3)
+    whole = large.recover(lines)
+    assert any(line.pronouns for line in whole)
+    chunks = cut_chunks(map(Segment, lines), large.context, 1)
+    apart = [line for chunk in chunks for line in large.decide(chunk, large.score(chunk))]
+    assert [line.recovered for line in apart] == [line.recovered for line in whole]
