@@ -28,6 +28,8 @@ from pronoun_mt.text.tagged import format_tagged
 
 logger = logging.getLogger(__name__)
 
+_LIKELY = 0.25  # a soft label counts as a dropped pronoun from this probability
+
 
 class Sources(NamedTuple):
     """What to train on."""
@@ -66,10 +68,13 @@ class _Split:
             default = NO_PRONOUN if labelled else UNLABELLED
             for words, offsets in utterances(segment.text):
                 row = [labels.pop(offset, default) for offset in offsets]
-                self.counts.update(LABELS[label] for label in row if label > NO_PRONOUN)
+                found = [LABELS[label] for label in row if label > NO_PRONOUN]
                 if is_soft:
-                    soft = self.soft.labels(p for p in segment.pronouns if p.offset in offsets)
+                    inside = [p for p in segment.pronouns if p.offset in offsets]
+                    soft = self.soft.labels(inside)
                     row = [soft.get(offset, NO_PRONOUN) for offset in offsets]
+                    found = [p.pronoun for p in inside if (p.probability or 1) >= _LIKELY]
+                self.counts.update(found)
                 self.words.append(words)
                 self.labels.append(row)
                 self.speakers[-1].append(speaker)
