@@ -60,6 +60,13 @@ documents() {
     awk -v RS= -v ORS='\n\n' "$2" "$1"
 }
 
+# The best threshold is about half the F1. The tuning part has hardly any subtitles, where F1 is
+# highest, so the threshold that it gives a recoverer is too low.
+set_threshold() {
+    sed -i.tuned 's/"threshold": [0-9.]*/"threshold": 0.2/' "$1/manifest.json"
+    rm "$1/manifest.json.tuned"
+}
+
 # Sets `repeated` to an option and its value, so many times over.
 repeat() {
     repeated=()

@@ -40,3 +40,4 @@ finetune gold-encoder tuning-encoder 145 3.5e-4
 # 4. The built-in default joins in, and the model of stage 2 calibrates the pair.
 python "$recipes/partner.py" "$work/gold-encoder" zh-recovery 0.4 \
     "$work/tuning-encoder" "$gold/tuning.zh" "$work/zh-recovery-large"
+set_threshold "$work/zh-recovery-large"

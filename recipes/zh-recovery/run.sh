@@ -72,3 +72,4 @@ documents "$corpus/dialogue.tagged" 'NR % 70 == 0' >"$gold/replay.zh"
 documents "$work/taught.jsonl" 'NR % 10 == 0' >"$gold/replay.jsonl"
 finetune_on_gold zh-recovery distilled-recovery 400 \
     --labelled "$gold/replay.zh" --soft-labelled "$gold/replay.jsonl"
+set_threshold "$work/zh-recovery"
