@@ -72,6 +72,7 @@ def export_translation(checkpoint: Checkpoint, output: Path, details: Mapping[st
         READS_DOUBT: reads_doubt,
         READS_SHIELDS: checkpoint.task_state.get(READS_SHIELDS, False),
         RECOVERY_THRESHOLD: _THRESHOLD_WITH_DOUBT if reads_doubt else None,
+        **details.get("settings", {}),
     }
     with create_folder(output, MODEL_KIND, {**details, "settings": settings}) as folder:
         spec.save(str(folder))

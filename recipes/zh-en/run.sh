@@ -5,7 +5,6 @@
 corpora="TVsub (Wang et al. 2018), XDailyDialog, MSCTD, translated fiction, news, Tatoeba and \
 children's stories, with pronouns projected from the English; the Q&A and fiction of mZPRT's dev sets \
 (Xu et al. 2022), less their tuning and held-out documents"
-provenance=(--licence "$zh_wider_licence" --training-data "$corpora")
 projected=$work/recovery-data/projected
 
 # Prepares NAME-data, in the first stage's vocabularies. The rest is options for stage_text.py.
@@ -44,7 +43,7 @@ train_on() {
     [ -d "$work/$1" ] && return
     pronoun-mt train translation "$work/$1-data" --finetune-from "$work/$2" -o "$work/$1-best" \
         --max-updates "$3" -- --max-tokens 2000 --update-freq 3 "${@:4}"
-    pronoun-mt export "$work/$1-best.checkpoints/checkpoint_last.pt" -o "$work/$1" "${provenance[@]}"
+    pronoun-mt export "$work/$1-best.checkpoints/checkpoint_last.pt" -o "$work/$1"
 }
 
 # Prepares NAME-data from all kinds of text. The rest is options for mixed_text.py.
@@ -62,8 +61,10 @@ train_on mixed dialogue 900 --lr 2e-3 --end-learning-rate 1.27e-3 --seed 4 --war
 
 # A smaller mix, with the recoverer's own pronouns, while the learning rate falls.
 prepare_mix settled --last "$work/gold/train" --recoverer zh-recovery
-train_on settled mixed 720 --lr 1.1e-3 --end-learning-rate 5e-5 --seed 5 --warmup-updates 10
+train_on settled mixed 510 --lr 1.1e-3 --end-learning-rate 5e-5 --seed 5 --warmup-updates 10
 
 # A short stage to fit it to a recoverer. Only this one needs running again for a new recoverer.
-prepare_mix zh-en --last "$work/gold/train" --recoverer zh-recovery --share 0.15
-train_on zh-en settled 70 --lr 1.5e-4 --seed 6 --warmup-updates 5
+prepare_mix last --last "$work/gold/train" --recoverer zh-recovery --share 0.35
+train_on last settled 200 --lr 3e-4 --seed 6 --warmup-updates 5
+python "$recipes/zh-en/blend.py" "$work/last-best.checkpoints/checkpoint_last.pt" "$work/dialogue" \
+    "$work/zh-en" "$zh_wider_licence" "$corpora"
