@@ -1,6 +1,7 @@
 """What recovered and gold pronouns do for a translator.
 
 Usage: python eval/translation.py SET... [--model BUNDLE] [--translator BUNDLE] [--threshold P...]
+       [--against BUNDLE]
 A SET is a path, less .zh and .en. Several thresholds make the sweep that chooses one.
 """
 
@@ -44,6 +45,7 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--translator")
     parser.add_argument("--threshold", nargs="+", type=float, default=[None])
+    parser.add_argument("--against", help="also compare with this translator, with recovery")
     arguments = parser.parse_args()
     plain = Translator.load(arguments.translator, recover=False)
     recovering = {
@@ -60,6 +62,10 @@ def main() -> None:
             "gold": plain.translate(data.gold),
         }
         print(*compared(data, outputs), sep="\n", flush=True)
+        if arguments.against:
+            other = Translator.load(arguments.against, model=arguments.model).translate(data.raw)
+            ours = next(iter(recovering))
+            print(*compared(data, {"other translator": other, ours: outputs[ours]}), sep="\n")
 
 
 if __name__ == "__main__":

@@ -111,5 +111,9 @@ def test_our_own_english_always_verifies(text):
     assert not [loss for loss in lost if loss.kind == "number"]
 
 
+def test_an_age_is_not_part_of_the_number_before_it():
+    assert english("4000万20至40岁") == ["40 million", "20", "40"]
+
+
 def test_a_very_long_number_is_copied():
     assert english("7" * 5000 + "个") == ["7" * 5000]

@@ -6,7 +6,9 @@ from decimal import Decimal
 _DIGITS = "零〇一二两三四五六七八九"
 _SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 ARABIC = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
-_SCALED = rf"{ARABIC}(?: ?[百千万亿]+(?:零?{ARABIC}[百千万]+)*(?:[0-9]{{1,4}}(?![0-9.年月]))?)?"
+# 1万2 and 1万2000 are one number, but 4000万20岁 is two.
+_TAIL = r"(?:(?:[0-9]|[0-9]{3,4}|零[0-9]{1,3})(?![0-9.年月岁至到]))?"
+_SCALED = rf"{ARABIC}(?: ?[百千万亿]+(?:零?{ARABIC}[百千万]+)*{_TAIL})?"
 _SPELT = rf"[{_DIGITS}十][{_DIGITS}十百千万亿]*(?:点[{_DIGITS}]+(?![十刻分{_DIGITS}])[万亿]*)?"
 NUMERAL = rf"(?:{_SCALED}|{_SPELT})"
 
