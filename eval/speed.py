@@ -1,7 +1,6 @@
 """Speed and memory, as ratios of two things measured side by side on one thread.
 
-Usage: python eval/speed.py DATA [PART ...] [--work WORK] [--release CHECKOUT] [--repeats N]
-WORK is the zh-en recipe's folder, which the comparison with fairseq-generate needs.
+Usage: python eval/speed.py DATA [PART ...] [--release CHECKOUT] [--repeats N]
 CHECKOUT holds another version of pronoun-mt, which the part `release` compares this one with.
 """
 
@@ -23,7 +22,6 @@ from typing import NamedTuple
 
 from tables import row, table
 
-from pronoun_mt.documents.labelled import read_labelled
 from pronoun_mt.documents.reading import read_texts
 from pronoun_mt.documents.writing import write_lines
 
@@ -75,7 +73,6 @@ def by_cpu_time(trial: Trial) -> Cost:
 class Benchmark:
     data: Path
     scratch: Path
-    work: Path | None
     checkout: Path | None
 
     @cached_property
@@ -145,35 +142,6 @@ class Benchmark:
             lambda: timed(lambda: recoverer.recover(lines)),
         )
 
-    def fairseq(self) -> Iterator[Comparison]:
-        from pronoun_mt.training.fairseq_train import USER_DIR
-        from pronoun_mt.translation.backends.bundle import BundleModel
-
-        if self.work is None:
-            print("fairseq: left out, as it needs --work", file=sys.stderr)
-            return
-        backend = BundleModel(self.work / "zh-en", "cpu")
-        lines = [
-            x for x in read_labelled(self.data / "zh/mzprt/subtitles.dev.zh") if x.text != "[doc]"
-        ]
-        command = f"""-m fairseq_cli.generate {self.work}/recovered-data --user-dir {USER_DIR}
-            --path {self.work}/third.checkpoints/checkpoint_last.pt --cpu --quiet --num-workers 0
-            --task pronoun_aware_translation --gen-subset valid --batch-size 64
-            --required-batch-size-multiple 1 --beam {backend.beam_size}"""
-
-        def generate() -> Cost:
-            result = subprocess.run(
-                [sys.executable, *command.split()], capture_output=True, text=True, check=True
-            )
-            (rate,) = re.findall(r"([\d.]+) sentences/s", result.stdout + result.stderr)
-            return Cost(len(lines) / float(rate))
-
-        yield (
-            "Decoding `subtitles.dev`: `fairseq-generate` : ours",
-            generate,
-            lambda: timed(lambda: backend.translate(lines)),
-        )
-
     def start(self) -> Iterator[Comparison]:
         bare = partial(process, sys.executable, "-c", "import torch")
         yield (
@@ -193,10 +161,10 @@ class Benchmark:
             path = self.file(f"release-{count}", self.episodes["zh"][:count])
             # `python -m` prefers the package in its working directory.
             this, other = (
-                partial(process, *_OURS, command, path, cwd=root)
+                partial(by_cpu_time, partial(process, *_OURS, command, path, cwd=root))
                 for root in (Path(__file__).parents[1], self.checkout)
             )
-            yield f"`{command}`, {count:,} line(s): this version : the other", this, other
+            yield f"`{command}`, CPU time, {count:,} line(s): this version : the other", this, other
 
     def jobs(self) -> Iterator[Comparison]:
         for command, count in (("recover", 100_000), ("translate", 15_000)):
@@ -313,7 +281,6 @@ class Benchmark:
 PARTS = (
     "network",
     "translator",
-    "fairseq",
     "start",
     "release",
     "jobs",
@@ -345,14 +312,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
-    parser.add_argument("--work", type=Path)
     parser.add_argument("--release", type=Path)
     parser.add_argument("--repeats", type=int, default=3)
     arguments = parser.parse_args()
     os.environ["OMP_NUM_THREADS"] = "1"  # before torch or CTranslate2 is imported
     print(*table("Pair", "Ratio (range)", "Seconds", "Peak MB"), sep="\n")
     with tempfile.TemporaryDirectory() as scratch:
-        benchmark = Benchmark(arguments.data, Path(scratch), arguments.work, arguments.release)
+        benchmark = Benchmark(arguments.data, Path(scratch), arguments.release)
         for part in arguments.parts:
             for name, first, second in getattr(benchmark, part)():
                 print(compare(name, first, second, arguments.repeats), flush=True)
