@@ -100,9 +100,11 @@ class Review:
     def set_cast(self, cast: Cast) -> None:
         with self.changed:
             if cast != self.cast:
-                named = self.naming(cast)
+                differing = Cast(tuple(set(cast.entries) ^ set(self.cast.entries)))
+                touched = [i for i, x in enumerate(self.rows) if differing.entries_in([x.line])]
+                named = [i for i in touched if any(differing.find(self.rows[i].line.text))]
                 reopened = {i: replace(self.rows[i], is_done=False, is_pending=True) for i in named}
-                self._edit(reopened, following=named, cast=cast)
+                self._edit(reopened, following=touched, cast=cast)
 
     def undo(self) -> int | None:
         """Take back the last change, and give a row that it touched."""
@@ -118,11 +120,6 @@ class Review:
                 self._store.write(rows, {"cast": cast.entries, "is_saved": False})
             self._note_edit(rows, cast, [i for i, _ in step["rows"]])
             return int(step["rows"][0][0]) if step["rows"] else None
-
-    def naming(self, cast: Cast) -> list[int]:
-        """The rows that name, or are spoken by, someone for whom `cast` differs from ours."""
-        differing = Cast(tuple(set(cast.entries) ^ set(self.cast.entries)))
-        return [i for i, row in enumerate(self.rows) if differing.entries_in([row.line])]
 
     def update(self, rows: Mapping[int, Row]) -> None:
         """What the models did, which is no step to undo. Hold `changed`."""

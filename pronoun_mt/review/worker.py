@@ -63,7 +63,7 @@ class Worker:
 
     def run(self) -> None:
         """Until `stop`. The models load at once, so that the first edit needn't wait for them."""
-        with self._recovering, suppress(PronounMTError):
+        with self._recovering, suppress(Exception):  # `step` tries again, and shows the cause
             _ = self._recoverer, self._checker
         while True:
             with self._review.changed:
@@ -162,7 +162,7 @@ class Worker:
         ]
         results = [replace(row, failure="") for row in rows]
         for is_wanted, run in itertools.groupby(
-            range(len(rows)), lambda i: wanted[i] or rows[i].is_blank
+            range(len(rows)), lambda i: wanted[i] or not has_chinese(rows[i].line.text)
         ):
             places = list(run)
             if not is_wanted or not any(wanted[i] for i in places):
@@ -205,7 +205,7 @@ def _is_wanted(row: Row) -> bool:
 
 
 def _as_asked(line: Segment, cast: Cast) -> str:
-    return repr((line.recovered, [tuple(entry) for entry in cast.entries_in([line])]))
+    return repr((line.recovered, [tuple(found.entry) for found in cast.find(line.text)]))
 
 
 def _part_of(chunk: Chunk, start: int, end: int) -> Chunk:

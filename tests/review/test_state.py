@@ -179,6 +179,14 @@ def test_lines_follow_the_cast_and_it_can_be_read_back(tmp_path):
     assert (page.english[1], page.rows[2]["done"]) == ("Li Na xx", True)
 
 
+def test_a_new_spelling_leaves_alone_what_that_person_only_says(tmp_path):
+    page = Page(write(tmp_path / "in.txt", ["李娜：不知道", "小王：你好", "李娜：你好"]))
+    page.post("rows/0/done", done=True)
+    page.translator.requests.clear()
+    page.post("cast", name="李娜", gender="f", english="Lina")
+    assert page.rows[0]["done"] and page.translator.requests == []
+
+
 def test_a_changed_gender_reaches_the_dropped_pronouns(tmp_path):
     page = Page(write(tmp_path / "in.txt", ["医生来了", "李娜到了，是个好人"]))
     for gender, pronoun in ("f", "她"), ("m", "他"):
