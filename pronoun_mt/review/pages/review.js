@@ -5,6 +5,7 @@
 const TOKEN = new URLSearchParams(location.search).get("token");
 const SCRIPT = document.body.dataset.script;
 const TYPING_PAUSE = 250; // ms
+const GROUP_ROWS = 40;
 const $ = (selector) => document.querySelector(selector);
 
 const rows = new Map(); // by id, in the file's order
@@ -115,7 +116,9 @@ function drawSummary() {
 
 function drawRow(row) {
   if (!elements.has(row.id)) {
-    elements.set(row.id, $("#rows").appendChild(make("div", { role: "listitem", "data-id": row.id })));
+    if (elements.size % GROUP_ROWS === 0) $("#rows").append(make("div", { className: "group" }));
+    const element = make("div", { role: "listitem", "data-id": row.id });
+    elements.set(row.id, $("#rows").lastChild.appendChild(element));
   }
   const element = elements.get(row.id);
   const states = {
