@@ -3,9 +3,7 @@
 Usage: python eval/tracking.py SET... [--model BUNDLE]. A SET is a path, less .zh.
 """
 
-import argparse
-
-from mzprt import LabelledSet
+from mzprt import sets_and_model
 from tables import row, table
 
 from pronoun_mt import Recoverer, Segment
@@ -25,10 +23,7 @@ def counts(gold: Segment, output: Segment, only_third: bool) -> list[int]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="+", type=LabelledSet)
-    parser.add_argument("--model")
-    arguments = parser.parse_args()
+    arguments = sets_and_model(__doc__)
     recoverer = Recoverer.load(arguments.model)
     print(*table("Set", "F1 without", "Change", "On 他 and 她, without", "Change"), sep="\n")
     for data in arguments.sets:
