@@ -271,7 +271,9 @@ def test_a_bad_base_folder_is_named(bundle, bert, tmp_path, monkeypatch, file, c
     folder = shutil.copytree(bert[0], tmp_path / "base")
     (folder / file).write_text(content) if content else (folder / file).unlink()
     monkeypatch.setenv(BASE_VARIABLE, str(folder))
-    output = refusal("recover", write(tmp_path / "zh", PHRASES), "--model", bundle)
+    output = refusal(
+        "recover", write(tmp_path / "zh", PHRASES), "--model", bundle, "-o", tmp_path / "out"
+    )
     assert message in output and str(folder) in output
 
 
@@ -295,7 +297,7 @@ def test_with_no_network_a_cached_base_works_and_a_missing_one_is_explained(
 ):
     bundle = save_bundle(tmp_path / "bundle", bert[0], "someone/tiny")
     arguments = ["recover", write(tmp_path / "zh", PHRASES), "--model", bundle]
-    message = refusal(*arguments)
+    message = refusal(*arguments, "-o", tmp_path / "out")
     assert "hf download someone/tiny" in message and "--base-model DIR" in message
 
     cache, attempts = hub_cache
