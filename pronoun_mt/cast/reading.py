@@ -17,6 +17,7 @@ _GENDERS = {
 }
 _NO_GENDER = ("", "-", "?", "？", "term", "none", "unknown", "n/a", "术语", "未知", "无")
 _DELIMITER = re.compile(r"[\t,;|=:，；：]")
+_STRAY_TAB = re.compile(r"(?<!\t)\t(?=[^\t,]*,[fFmM男女]?,[^\t]*$)")  # inside a CSV row's name
 _LOOSE = r"[\s,;:=|，；：()（）\"]"
 # As people type it: 李娜 女, or 李娜（女）Li Na.
 _TYPED_PERSON = re.compile(
@@ -45,7 +46,7 @@ def read_cast(path: Path) -> Cast:
 
 
 def _entries(line: str, may_be_header: bool) -> Iterator[Entry]:
-    if line.lstrip('" \t').startswith("#") or not re.search(r"\w", line):
+    if line.lstrip('" \t').startswith(("#", "sep=")) or not re.search(r"\w", line):
         return
     if len(line) > _MAX_ROW_LENGTH:
         raise ValueError(f"longer than {_MAX_ROW_LENGTH:,} characters; {_EXPECTED}")
@@ -77,6 +78,7 @@ def _is_header(line: str, fields: list[str]) -> bool:
 
 
 def _fields(line: str) -> list[str]:
+    line = _STRAY_TAB.sub(" ", line)
     delimiter = _DELIMITER.search(re.sub('"[^"]*"', "", line))
     if delimiter is None:
         return [line.strip()]

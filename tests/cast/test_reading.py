@@ -21,6 +21,7 @@ SECT = Entry("青云宗", None, "Azure Cloud Sect")
         (["李娜,f,Li Na,the doctor,12"], LI_NA),
         (["李娜（女）Li Na"], LI_NA),
         (["李娜 f Li Na"], LI_NA),
+        (["sep=,", "李娜\t,f,Li Na"], LI_NA),
         (["李娜: f, Li Na"], LI_NA),
         (["李娜,f", "李娜,,Li Na"], LI_NA),
         (["李娜,f,,the doctor"], LI_NA._replace(english=None)),
