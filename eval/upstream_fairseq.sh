@@ -11,4 +11,4 @@ export PATH=$environment/bin:$PATH
 # Not [train], which would put fairseq-fixed over it.
 pip install --quiet -e '.[prepare]' pytest hypothesis sacremoses
 python -c 'import fairseq, torch; print("fairseq", fairseq.__version__, "on torch", torch.__version__)'
-pytest tests/test_{train_recovery,train_translation,prediction,backends,distributed}.py "${@:2}"
+pytest tests/training tests/prediction/test_prediction.py tests/translation/test_backends.py "${@:2}"
