@@ -19,10 +19,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from pronoun_mt import Recoverer, Segment
+from pronoun_mt.pretrained.bert import Layer
+from pronoun_mt.pretrained.location import given_base_folder
 from pronoun_mt.recovery.networks.encoder.backend import EncoderBackend
-from pronoun_mt.recovery.networks.encoder.bert import Layer
 from pronoun_mt.recovery.networks.encoder.bundle import load_encoder
-from pronoun_mt.recovery.networks.encoder.spec import given_base_folder
 from pronoun_mt.recovery.networks.encoder.windows import WindowBatch
 
 

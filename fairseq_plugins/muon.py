@@ -14,7 +14,7 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.optim import FairseqOptimizer, register_optimizer
 from omegaconf import II
 
-from pronoun_mt.recovery.networks.arithmetic import has_fast_bf16
+from pronoun_mt.pretrained.arithmetic import has_fast_bf16
 
 _MOMENTUM = 0.95
 _ADAM_BETAS = (0.9, 0.98)

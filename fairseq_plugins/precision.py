@@ -9,7 +9,7 @@ from fairseq.optim.amp_optimizer import AMPOptimizer
 from fairseq.tasks import FairseqTask
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from pronoun_mt.recovery.networks.arithmetic import has_fast_bf16
+from pronoun_mt.pretrained.arithmetic import has_fast_bf16
 
 
 class MixedPrecisionTask(FairseqTask):

@@ -8,17 +8,18 @@ from fairseq.dataclass import FairseqDataclass
 from fairseq.models import BaseFairseqModel, register_model
 from torch import Tensor
 
+from pronoun_mt.pretrained.base import checksum_of, load_base
+from pronoun_mt.pretrained.location import given_base_folder
 from pronoun_mt.recovery.networks.architectures import ARCHITECTURES, build_network
 from pronoun_mt.recovery.networks.baselines import MEPRSettings, NRMSettings
 from pronoun_mt.recovery.networks.dialogue import DialogueSettings
-from pronoun_mt.recovery.networks.encoder.base import checksum_of, load_base
 from pronoun_mt.recovery.networks.encoder.network import (
     ENCODER_LABELS,
     EncoderNetwork,
     EncoderSettings,
     Scores,
 )
-from pronoun_mt.recovery.networks.encoder.spec import ARCHITECTURE, given_base_folder
+from pronoun_mt.recovery.networks.encoder.spec import ARCHITECTURE
 from pronoun_mt.recovery.networks.encoder.windows import WindowBatch
 from pronoun_mt.recovery.networks.ndpr import ATTENTIONS, NDPRSettings
 from pronoun_mt.recovery.networks.network import Network

@@ -16,7 +16,7 @@ from pronoun_mt.bundles.folders import (
 )
 from pronoun_mt.devices import choose_ctranslate_gpu, count_gpus
 from pronoun_mt.errors import KENLM_CURE, PronounMTError, extra_cure
-from pronoun_mt.recovery.networks.encoder.spec import given_base_folder
+from pronoun_mt.pretrained.location import given_base_folder
 from pronoun_mt.translation.backends.cache import cache_folder
 from pronoun_mt.version import __version__
 

@@ -38,8 +38,10 @@ def europarl(data: Path) -> Iterator[list[list[str]]]:
 
 def main(data: Path, out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
+    written = list(europarl(data))
+    write_lines(out / "written-documents", [str(len(written))])  # they come first
     documents = [
-        *europarl(data),
+        *written,
         *read_documents(data / "opensubtitles.tsv.xz"),
         *read_documents(data / "ted.tsv.xz"),
     ]

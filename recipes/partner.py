@@ -13,11 +13,11 @@ from pathlib import Path
 
 from pronoun_mt.bundles.folders import create_folder, open_model
 from pronoun_mt.documents.labelled import read_labelled
+from pronoun_mt.pretrained.location import given_base_folder
 from pronoun_mt.recovery import formats
 from pronoun_mt.recovery.networks.calibration import tune_slots
 from pronoun_mt.recovery.networks.encoder.backend import EncoderBackend
 from pronoun_mt.recovery.networks.encoder.bundle import load_encoder
-from pronoun_mt.recovery.networks.encoder.spec import given_base_folder
 from pronoun_mt.text.chunks import Chunk
 
 

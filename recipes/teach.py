@@ -16,8 +16,8 @@ import numpy as np
 
 from pronoun_mt.documents.jsonl import format_jsonl
 from pronoun_mt.documents.labelled import read_labelled
+from pronoun_mt.pretrained.location import given_base_folder
 from pronoun_mt.recovery.networks.encoder.backend import load_backend
-from pronoun_mt.recovery.networks.encoder.spec import given_base_folder
 from pronoun_mt.recovery.protocol import RecoveryBackend
 from pronoun_mt.text.chunks import Chunk
 from pronoun_mt.text.segment import Pronoun, Segment, ends_document

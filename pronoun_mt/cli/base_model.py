@@ -1,11 +1,11 @@
-"""`--base-model`, for every command that loads a recoverer."""
+"""`--base-model`, for every command that may load a pretrained encoder."""
 
 import os
 from pathlib import Path
 
 import click
 
-from pronoun_mt.recovery.formats import BASE_VARIABLE
+from pronoun_mt.pretrained.location import BASE_VARIABLE
 
 
 def _export(context: click.Context, parameter: click.Parameter, folder: Path | None) -> None:
@@ -23,5 +23,5 @@ base_model = click.option(
     metavar="DIR",
     callback=_export,
     expose_value=False,
-    help="A folder with the encoder that zh-recovery-large builds on, in place of the hub.",
+    help="A folder with the encoder that a large model builds on, in place of the hub.",
 )

@@ -9,7 +9,7 @@ import click
 from pronoun_mt.bundles.folders import check_replaceable
 from pronoun_mt.cli import files, options
 from pronoun_mt.cli.base_model import base_model
-from pronoun_mt.cli.train_counted import it, lm
+from pronoun_mt.cli.train_without_fairseq import encoder, it, lm
 from pronoun_mt.training.fairseq_train import Run, fairseq_train
 from pronoun_mt.training.presets import PREDICTION, RECOVERY, TRANSLATION, Preset, recovery_preset
 
@@ -17,7 +17,7 @@ _EPILOG = """The same command again resumes from the last checkpoint. Anything a
 fairseq-train, and overrides the defaults."""
 
 
-@click.group(commands=[it, lm])
+@click.group(commands=[encoder, it, lm])
 def train() -> None:
     """Train a model, and write its bundle."""
 

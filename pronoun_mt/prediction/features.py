@@ -100,13 +100,13 @@ class _Encoded:
                 linked = links.get(position)
                 english = PADDING if linked is None else self.source[linked + LEFT]
                 # A lemma has lost its number, but its English word hasn't.
-                plural = 0 if linked is None else 1 + _is_plural(self.sentence.source[linked])
+                plural = 0 if linked is None else 1 + is_plural(self.sentence.source[linked])
                 rank = min(len(nouns), MAX_RANK)
                 nouns.append((position, (*own, before[0], after[0], english, plural, rank)))
         return nouns
 
 
-def _is_plural(english: str) -> bool:
+def is_plural(english: str) -> bool:
     word = english.lower()
     return word in _IRREGULAR_PLURALS or (
         word.endswith("s") and not word.endswith(("ss", "us", "is"))

@@ -6,6 +6,7 @@ DATA_KIND = "prediction-data"
 INFLECTED, LEMMATISED = "inflected", "lemmatised"
 LEXICON = "lexicon.json"
 WEIGHTS = "weights.safetensors"
+ENCODER_WEIGHTS = "encoder.safetensors"
 IT_MODEL = "it.json"
 
 

@@ -1,4 +1,4 @@
-"""Running a prediction bundle: an n-gram model, a network, or the two together."""
+"""Running a prediction bundle: any of an n-gram model, a network and an encoder."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -19,6 +19,7 @@ from pronoun_mt.prediction.features import Featuriser
 from pronoun_mt.prediction.it_labels import label_task_sentences
 from pronoun_mt.prediction.lexicon import Lexicon
 from pronoun_mt.prediction.ngram_predictor import NgramPredictor
+from pronoun_mt.prediction.passages import passages
 from pronoun_mt.prediction.task_data import style_of
 from pronoun_mt.prediction.task_files import Sentence
 
@@ -36,6 +37,7 @@ class Predictor:
             self.settings: Mapping[str, Any] = self.bundle.manifest["settings"]
             self.styles: Mapping[str, Mapping[str, Any]] = self.settings["styles"]
             self._network = self._load_network(device) if "network" in self.settings else None
+            self._encoder = self._load_encoder(device) if "encoder" in self.settings else None
 
     def predict(
         self, sentences: Sequence[Sentence], prior_weight: float | None = None
@@ -61,7 +63,8 @@ class Predictor:
                 tuned["prior_weight"] = prior_weight
             network = self.network_scores(sentences, style) if self._network else None
             ngram = self.ngram_scores(sentences, style) if "ngram" in self.settings else None
-            return combine(network, ngram, tuned)
+            encoder = self.encoder_scores(sentences, style) if self._encoder else None
+            return combine(network, ngram, tuned, encoder)
 
     @cached_property
     def lexicon(self) -> Lexicon:
@@ -81,6 +84,13 @@ class Predictor:
         with torch.inference_mode(), mixed_precision(device):
             logits = [self._network(send(batch, device)) for batch in rows.split(_BATCH_SIZE)]
         return torch.cat(logits).cpu().double().numpy()
+
+    def encoder_scores(self, sentences: Sequence[Sentence], style: str) -> Scores:
+        """It learnt from a sample that favours rare classes, so the real prior is put back."""
+        assert self._encoder is not None
+        found = list(passages(sentences, style, self.lexicon.nouns))
+        real, sampled = self.styles[style]["class_counts"], self.settings["encoder_class_counts"]
+        return np.asarray(self._encoder.log_probabilities(found) + _log(real) - _log(sampled))
 
     def ngram_scores(self, sentences: Sequence[Sentence], style: str) -> Scores:
         labels: Sequence[Mapping[int, str]] = [{}] * len(sentences)
@@ -111,14 +121,30 @@ class Predictor:
         network.load_state_dict(load_file(self.bundle.file(formats.WEIGHTS)))
         return network if gpu is None else network.cuda(gpu)
 
+    def _load_encoder(self, device: str) -> Any:
+        from pronoun_mt.pretrained.classifier import load_classifier
 
-def combine(network: Scores | None, ngram: Scores | None, tuned: Mapping[str, Any]) -> Scores:
+        weights = self.bundle.file(formats.ENCODER_WEIGHTS).read_bytes()
+        return load_classifier(self.settings["encoder"], weights, self.bundle.path, device)
+
+
+def combine(
+    network: Scores | None,
+    ngram: Scores | None,
+    tuned: Mapping[str, Any],
+    encoder: Scores | None = None,
+) -> Scores:
     """Macro recall values rare classes as much as common ones, so the prior is divided out."""
     if network is not None and ngram is not None:
         scores = (1 - tuned["ngram_weight"]) * network + tuned["ngram_weight"] * ngram
     else:
         scores = ngram if network is None else network
-    # A class that training never saw gets no lift.
-    counts = np.array([count or max(tuned["class_counts"]) for count in tuned["class_counts"]])
-    scores = scores - tuned["prior_weight"] * np.log(counts)
+    if encoder is not None:
+        scores = (1 - tuned["encoder_weight"]) * scores + tuned["encoder_weight"] * encoder
+    scores = scores - tuned["prior_weight"] * _log(tuned["class_counts"])
     return np.asarray(scores - np.logaddexp.reduce(scores, axis=1, keepdims=True))
+
+
+def _log(counts: Sequence[int]) -> NDArray[np.float64]:
+    """A class that training never saw counts as the commonest, and so gets no lift."""
+    return np.log(np.array([count or max(counts) for count in counts], dtype=np.float64))

@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 # Coarse on purpose: a dev set may hold only ten of a class.
 _PRIOR_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0)
 _NGRAM_WEIGHTS = (0.0, 0.15, 0.3, 0.5)
+_ENCODER_WEIGHTS = (0.5, 0.7, 0.85, 1.0)
 _NONE_PENALTIES = (0.0, 1.0, 2.0, 3.0, 4.0)
 
 
@@ -36,9 +37,11 @@ def read_validation(data: Path) -> dict[str, list[TaskLine]]:
     return lines
 
 
-def tune(untuned: Path, validation: dict[str, list[TaskLine]], output: Path) -> None:
+def tune(
+    untuned: Path, validation: dict[str, list[TaskLine]], output: Path, device: str = "cpu"
+) -> None:
     """Copy a bundle to `output`, with tuned weights for each style that has validation slots."""
-    predictor = Predictor(untuned, "cpu")
+    predictor = Predictor(untuned, device)
     styles = dict(predictor.styles)
     for style, lines in validation.items():
         if style in styles and any(line.classes for line in lines):
@@ -55,6 +58,9 @@ def _best(predictor: Predictor, style: str, lines: Sequence[TaskLine]) -> dict[s
     network = (
         predictor.network_scores(sentences, style) if "network" in predictor.settings else None
     )
+    encoder = (
+        predictor.encoder_scores(sentences, style) if "encoder" in predictor.settings else None
+    )
     trials: list[tuple[float, dict[str, Any]]] = []
     is_baseline = "fillers" in predictor.styles[style]
     for penalty in _NONE_PENALTIES if is_baseline else (0.0,):
@@ -67,10 +73,12 @@ def _best(predictor: Predictor, style: str, lines: Sequence[TaskLine]) -> dict[s
             if network is not None and ngram is not None
             else (float(network is None),)
         )
-        for prior_weight, ngram_weight in itertools.product(_PRIOR_WEIGHTS, mixes):
+        shares = (0.0,) if encoder is None else _ENCODER_WEIGHTS
+        for prior_weight, ngram_weight, share in itertools.product(_PRIOR_WEIGHTS, mixes, shares):
             weights = {"prior_weight": prior_weight, "ngram_weight": ngram_weight}
             weights |= {"none_penalty": penalty} if is_baseline else {}
-            scores = combine(network, ngram, {**predictor.styles[style], **weights})
+            weights |= {} if encoder is None else {"encoder_weight": share}
+            scores = combine(network, ngram, {**predictor.styles[style], **weights}, encoder)
             trials.append((macro_recall(gold, scores.argmax(1), len(FRENCH)), weights))
     recall, weights = max(trials, key=lambda trial: trial[0])
     logger.info("%s: macro recall %.2f on the validation files, with %s", style, recall, weights)

@@ -3,7 +3,6 @@
 MODEL_KIND = "recovery"
 DATA_KIND = "recovery-data"
 DEFAULT_MODEL = "zh-recovery"
-BASE_VARIABLE = "PRONOUN_MT_BASE_MODEL"  # a folder that holds a model's pretrained encoder
 
 VOCABULARY = "vocabulary.json"
 WEIGHTS = "weights.safetensors"

@@ -17,10 +17,10 @@ from tiny_bert import save_tiny_bert
 from pronoun_mt import Recoverer, Segment
 from pronoun_mt.bundles.folders import create_folder
 from pronoun_mt.errors import InputError
-from pronoun_mt.recovery.formats import BASE_VARIABLE
-from pronoun_mt.recovery.networks.encoder.base import checksum_of, load_base
+from pronoun_mt.pretrained.base import checksum_of, load_base
+from pronoun_mt.pretrained.linear import AdaptedLinear
+from pronoun_mt.pretrained.location import BASE_VARIABLE
 from pronoun_mt.recovery.networks.encoder.bundle import load_encoder
-from pronoun_mt.recovery.networks.encoder.linear import AdaptedLinear
 from pronoun_mt.recovery.networks.encoder.network import (
     ENCODER_LABELS,
     EncoderNetwork,

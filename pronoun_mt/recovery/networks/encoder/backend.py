@@ -16,7 +16,7 @@ import torch
 from torch import Tensor
 
 from pronoun_mt.devices import choose_gpu
-from pronoun_mt.recovery.networks.arithmetic import has_fast_bf16
+from pronoun_mt.pretrained.arithmetic import has_fast_bf16
 from pronoun_mt.recovery.networks.calibration import Calibration, logits_of
 from pronoun_mt.recovery.networks.encoder.bundle import EncoderModel, load_encoder
 from pronoun_mt.recovery.networks.encoder.network import (

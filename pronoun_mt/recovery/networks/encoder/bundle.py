@@ -6,10 +6,9 @@ from typing import NamedTuple
 from safetensors.torch import load_file
 
 from pronoun_mt.bundles.folders import open_model
-from pronoun_mt.errors import InputError
+from pronoun_mt.pretrained.base import load_base, require_same
 from pronoun_mt.recovery import formats
 from pronoun_mt.recovery.networks.calibration import Calibration, stored_calibration
-from pronoun_mt.recovery.networks.encoder.base import checksum_of, load_base
 from pronoun_mt.recovery.networks.encoder.network import EncoderNetwork, EncoderSettings
 
 
@@ -26,11 +25,7 @@ def load_encoder(name: str | Path, base_folder: Path | None) -> EncoderModel:
         stored = bundle.manifest["settings"]
         settings = EncoderSettings(**stored["network"])
         base = load_base(settings.base, base_folder)
-        if checksum_of(base) != settings.base_checksum:
-            raise InputError(
-                f"{base_folder or 'the copy that was found'} is not the {settings.base} that "
-                f"{name} was trained on: its weights or its vocabulary differ"
-            )
+        require_same(base, settings.base_checksum, settings.base, base_folder, name)
         network = EncoderNetwork(settings, base).eval()
         network.load_state_dict(load_file(bundle.file(formats.WEIGHTS)))
         thresholds = float(stored["threshold"]), float(stored["translation_threshold"])

@@ -10,9 +10,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pronoun_mt.recovery.networks.arithmetic import has_fast_int8
-from pronoun_mt.recovery.networks.encoder.bert import Embeddings, FrozenNorm, Layer, Pretrained
-from pronoun_mt.recovery.networks.encoder.linear import AdaptedLinear
+from pronoun_mt.pretrained.arithmetic import has_fast_int8
+from pronoun_mt.pretrained.bert import Embeddings, FrozenNorm, Layer, Pretrained
+from pronoun_mt.pretrained.linear import AdaptedLinear
 from pronoun_mt.recovery.networks.encoder.windows import TURNS, Tokeniser, WindowBatch
 from pronoun_mt.text.pronouns import CONCRETE, PERSONAL
 

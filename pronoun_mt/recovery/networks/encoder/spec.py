@@ -1,11 +1,10 @@
 """The spec of a bundle on a pretrained encoder. It imports no torch until it is loaded."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from pronoun_mt.bundles.folders import digest_of, find_model, model_path, read_manifest
-from pronoun_mt.recovery import formats
+from pronoun_mt.pretrained.location import given_base_folder
 from pronoun_mt.recovery.networks.encoder.tiling import CONTEXT
 from pronoun_mt.recovery.protocol import RecoveryBackend
 
@@ -35,9 +34,3 @@ def parse_encoder_bundle(option: str | Path) -> EncoderBundle | None:
         case {"settings": {"architecture": architecture}} if architecture == ARCHITECTURE:
             return EncoderBundle(location, given_base_folder())
     return None
-
-
-def given_base_folder() -> Path | None:
-    """The folder that the user has put in place of the hub, if any."""
-    folder = os.environ.get(formats.BASE_VARIABLE)
-    return Path(folder).absolute() if folder else None

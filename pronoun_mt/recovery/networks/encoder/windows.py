@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from pronoun_mt.devices import send
+from pronoun_mt.pretrained.bert import MAX_TOKENS
 from pronoun_mt.text.segment import Segment
 from pronoun_mt.text.segmentation import Words, utterances, visible_text
 
-MAX_TOKENS = 512
 UNKNOWN_TURN, SAME_SPEAKER, NEW_SPEAKER = TURNS = range(3)
 
 # A Latin word or a number, any other letter, or a run of punctuation and spaces.

@@ -1,10 +1,11 @@
-"""`pronoun-mt train it` and `train lm`, which need no fairseq."""
+"""`pronoun-mt train it`, `train lm` and `train encoder`, which need no fairseq."""
 
 from pathlib import Path
 
 import click
 
 from pronoun_mt.cli import options
+from pronoun_mt.cli.base_model import base_model
 
 
 @click.command()
@@ -75,3 +76,45 @@ def lm(
 
     classifier = ItClassifier.load(it_model) if it_model else None
     train_ngram(data, output, NgramOptions(order, prune, target_only, classifier), details)
+
+
+@click.command()
+@click.argument("data", type=options.PATH)
+@options.output_folder
+@click.option(
+    "--encoder",
+    "base",
+    default="FacebookAI/xlm-roberta-base",
+    show_default=True,
+    metavar="NAME",
+    help="An XLM-R, on the hub or in a folder.",
+)
+@click.option(
+    "--combine-with",
+    "partner",
+    default="en-fr",
+    show_default=True,
+    metavar="BUNDLE",
+    help="The model from `train prediction` that it joins.",
+)
+@click.option(
+    "--slots",
+    type=options.POSITIVE,
+    default=24_000,
+    show_default=True,
+    help="How many to train on. Each train file gives an equal share.",
+)
+@base_model
+@options.device
+@options.provenance
+def encoder(
+    data: Path, output: Path, base: str, partner: str, slots: int, device: str, **details: str
+) -> None:
+    """Add a pretrained encoder to a pronoun predictor. DATA has train*.data and valid*.data.
+
+    The same command again resumes, from the output's name plus .checkpoints.
+    """
+    from pronoun_mt.prediction.encoder_training import EncoderOptions, train_encoder
+
+    checkpoints = Path(f"{output.resolve()}.checkpoints")
+    train_encoder(data, output, EncoderOptions(base, partner, slots, checkpoints, device), details)

@@ -4,24 +4,27 @@ B, T and d are a batch's windows, their tokens, and the width of a state.
 """
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pronoun_mt.recovery.networks.encoder.linear import AdaptedLinear
+from pronoun_mt.pretrained.linear import AdaptedLinear
 
-_NORM_EPSILON = 1e-12
+MAX_TOKENS = 512
+POSITIONS = "bert.embeddings.position_embeddings.weight"
 
 
 class Pretrained(NamedTuple):
-    """A masked language model of the BERT family, under the names that transformers uses."""
+    """A masked language model of the BERT family, under transformers' names for BERT."""
 
     weights: Mapping[str, Tensor]
     layers: int
     heads: int
     tokens: list[str]
+    norm_epsilon: float = 1e-12
+    tokeniser: Any = None  # RoBERTa's, from the tokenizers library
 
     def linear(self, *names: str, rank: int) -> AdaptedLinear:
         """Several layers that read the same input become one."""
@@ -36,11 +39,12 @@ class FrozenNorm(nn.Module):
 
     def __init__(self, base: Pretrained, name: str) -> None:
         super().__init__()
+        self.epsilon = base.norm_epsilon
         self.register_buffer("gain", base.weights[f"{name}.weight"], persistent=False)
         self.register_buffer("bias", base.weights[f"{name}.bias"], persistent=False)
 
     def forward(self, x: Tensor) -> Tensor:
-        return functional.layer_norm(x, self.gain.shape, self.gain, self.bias, _NORM_EPSILON)
+        return functional.layer_norm(x, self.gain.shape, self.gain, self.bias, self.epsilon)
 
 
 class Embeddings(nn.Module):
