@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Trains five pronoun predictors on the same task files in WORK, and scores them on the test talks.
+recipe=en-fr
 . "$(dirname "$0")/../recipes/common.sh"
 
 prepare_fr_task_files

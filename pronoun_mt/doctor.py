@@ -16,6 +16,7 @@ from pronoun_mt.bundles.folders import (
 )
 from pronoun_mt.devices import choose_ctranslate_gpu, count_gpus
 from pronoun_mt.errors import KENLM_CURE, PronounMTError, extra_cure
+from pronoun_mt.prediction.postediting.words import PARSER, PARSER_CURE
 from pronoun_mt.pretrained.location import given_base_folder
 from pronoun_mt.translation.backends.cache import cache_folder
 from pronoun_mt.version import __version__
@@ -84,6 +85,7 @@ def _optional_parts() -> Iterator[Finding]:
     parts = {f"[{extra}]": (modules, extra_cure(extra)) for extra, modules in _EXTRAS.items()}
     parts["kenlm"] = ("kenlm",), KENLM_CURE
     parts["spaCy's English"] = ("en_core_web_sm",), "Run: python -m spacy download en_core_web_sm"
+    parts["spaCy's French"] = ("spacy", PARSER), PARSER_CURE
     for subject, (modules, cure) in parts.items():
         if all(map(_has, modules)):
             yield Finding(subject, "ok", ", ".join(modules))
@@ -98,8 +100,12 @@ def _built_in(name: str) -> Iterator[Finding]:
         yield Finding(name, "problem", f"{error}; {_REINSTALL}")
         return
     yield Finding(name, "ok", "built in")
-    match manifest:
-        case {"settings": {"network": {"base": str(base)}}}:
+    match manifest.get("settings"):
+        case (
+            {"network": {"base": str(base)}}
+            | {"encoder": {"base": str(base)}}
+            | {"it_encoder": {"base": str(base)}}
+        ):
             yield _base(base)
 
 

@@ -8,7 +8,18 @@ recipes=$(dirname "${BASH_SOURCE[0]}")
 data=$1
 work=$2
 shift 2
+python "$recipes/inputs.py" "${recipe:-$(basename "$(dirname "$(realpath "$0")")")}" "$data"
 mkdir -p "$work"
+
+# Sets `present` to an option for each file that isn't empty, as a missing corpus's is.
+# For --parallel, give the files without their .zh and .en.
+if_present() {
+    present=()
+    for file in "${@:2}"; do
+        if [ "$1" = --parallel ] && [ -s "$file.zh" ]; then present+=("$1" "$file".{zh,en}); fi
+        if [ -s "$file" ]; then present+=("$1" "$file"); fi
+    done
+}
 
 zh_licence="Research use only: trained on CC BY-NC-ND 4.0 and CC BY-NC-SA 4.0 data"
 zh_corpora="TVsub (Wang et al. 2018) and XDailyDialog, with pronouns projected from the English"
@@ -22,10 +33,8 @@ write_zh_corpus() {
 project_zh_labels() {
     [ -d "$work/recovery-data" ] && return
     write_zh_corpus
-    pronoun-mt prepare recovery \
-        --parallel "$work"/corpus/tvsub.{zh,en} \
-        --parallel "$work"/corpus/xdailydialog.{zh,en} \
-        --valid "$zh_dev.zh" -o "$work/recovery-data"
+    if_present --parallel "$work"/corpus/{tvsub,xdailydialog}
+    pronoun-mt prepare recovery "${present[@]}" --valid "$zh_dev.zh" -o "$work/recovery-data"
 }
 
 zh_wider_licence="Research use only: trained on CC BY-NC-ND 4.0, CC BY-NC-SA 4.0 and unlicensed text"
@@ -40,17 +49,19 @@ project_wider_zh_labels() {
     python "$recipes/gold.py" "$data/zh/mzprt" "$work/gold"
     python "$recipes/corpus.py" "$data/zh" "$corpus" \
         tvsub-third msctd xdailydialog classics novels stories talks series chats
-    [ -d "$work/dialogue-data" ] || pronoun-mt prepare recovery \
-        --parallel "$corpus"/tvsub-third.{zh,en} --parallel "$corpus"/msctd.{zh,en} \
-        --parallel "$corpus"/xdailydialog.{zh,en} --valid "$work/gold/tuning.zh" -o "$work/dialogue-data"
+    local valid=(--valid "$work/gold/tuning.zh")
+    if_present --parallel "$corpus"/{tvsub-third,msctd,xdailydialog}
+    [ -d "$work/dialogue-data" ] || pronoun-mt prepare recovery "${present[@]}" "${valid[@]}" -o "$work/dialogue-data"
     # The novels are too few to be aligned alone.
-    [ -d "$work/narrative-data" ] || pronoun-mt prepare recovery \
-        --parallel "$corpus"/classics.{zh,en} --parallel "$corpus"/novels.{zh,en} \
-        --valid "$work/gold/tuning.zh" -o "$work/narrative-data"
-    local narrative=$work/narrative-data/projected.zh classics
-    classics=$(($(documents "$narrative" 1 | grep -c '^$') - $(grep -c '^$' "$corpus/novels.zh")))
-    documents "$narrative" "NR <= $classics" >"$corpus/classics.tagged"
-    documents "$narrative" "NR > $classics" >"$corpus/novels.tagged"
+    if_present --parallel "$corpus"/{classics,novels}
+    touch "$corpus"/{classics,novels}.tagged
+    if [ ${#present[@]} -gt 0 ]; then
+        [ -d "$work/narrative-data" ] || pronoun-mt prepare recovery "${present[@]}" "${valid[@]}" -o "$work/narrative-data"
+        local narrative=$work/narrative-data/projected.zh classics
+        classics=$(($(documents "$narrative" 1 | grep -c '^$') - $(grep -c '^$' "$corpus/novels.zh" || true)))
+        documents "$narrative" "NR <= $classics" >"$corpus/classics.tagged"
+        documents "$narrative" "NR > $classics" >"$corpus/novels.tagged"
+    fi
     cp "$work/dialogue-data/projected.zh" "$corpus/dialogue.tagged"
     touch "$corpus/done"
 }

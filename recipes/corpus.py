@@ -6,7 +6,6 @@ describes. Without a CORPUS, it writes tvsub and xdailydialog.
 
 import html
 import itertools
-import lzma
 import re
 import sys
 import tarfile
@@ -14,11 +13,15 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
+from inputs import read_documents, read_named
+
 from pronoun_mt.documents.jsonl import format_jsonl
 from pronoun_mt.documents.writing import write_lines
 from pronoun_mt.text.segment import Segment
 from pronoun_mt.text.splitting import sentence_spans
 
+# Documents whose names start so. In Lu Xun's day 他 was also "it", and 伊 was "she".
+DATED, TALKS, CHATS = "luxun", "c3-d", ("kdconv", "crosswoz")
 # Stray ASS fields, tags, style codes, translators' notes in square brackets, and song marks.
 MARKUP = re.compile(r"^.*,0+,0+,0+,,|</?[a-zA-Z][^<>]*>|\{[^{}]*\}|\[[^\[\]]*\]|\\[Nnh]|[♪♫♬¶#*]")
 SPEAKER_DASH = re.compile(r"(?:^|(?<=[\s.?!？！]))-+\s*(?=[^\s-])")
@@ -41,15 +44,6 @@ def clean_english(text: str) -> str:
     return text
 
 
-def read_documents(path: Path, prefixes: tuple[str, ...] = ("",)) -> Iterator[list[list[str]]]:
-    """The rows of each document in a .tsv.xz file, less its name, which must start so."""
-    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as lines:
-        rows = (line.rstrip("\n").split("\t") for line in lines)
-        for name, document in itertools.groupby(rows, key=lambda row: row[0]):
-            if name.startswith(prefixes):
-                yield [row[1:] for row in document]
-
-
 def tvsub(data: Path, step: int = 1) -> Iterator[tuple[str, str]]:
     files = {}
     with tarfile.open(data / "tvsub/train.tar.xz") as archive:
@@ -65,31 +59,34 @@ def tvsub(data: Path, step: int = 1) -> Iterator[tuple[str, str]]:
 
 def xdailydialog(data: Path) -> Iterator[tuple[str, str]]:
     """The Chinese is JSONL, to carry the speakers: two people, who take turns."""
-    for turns in read_documents(data / "xdailydialog.tsv.xz"):
+    for turns in read_documents(data / "xdailydialog"):
         for speaker, (chinese, english) in zip(itertools.cycle("AB"), turns):
             yield format_jsonl(Segment(clean(chinese), speaker=speaker)), clean_english(english)
         yield "", ""
 
 
 def translations(data: Path, name: str) -> Iterator[tuple[str, str]]:
-    for rows in read_documents(data / f"{name}.tsv.xz"):
+    for rows in read_documents(data / name):
         yield from ((clean(zh), clean_english(en)) for zh, en in rows if clean(zh))
         yield "", ""
 
 
-def prose(data: Path, sources: tuple[str, ...], by_sentence: bool) -> Iterator[tuple[str]]:
-    for rows in read_documents(data / "prose.tsv.xz", sources):
+def prose(data: Path, is_talk: bool) -> Iterator[tuple[str]]:
+    for name, rows in read_named(data / "prose"):
+        if name.startswith(DATED) or name.startswith(TALKS) != is_talk:
+            continue
         for text in (clean(paragraph) for (paragraph,) in rows):
-            spans = sentence_spans(text) if by_sentence else [(0, len(text))]
+            spans = [(0, len(text))] if is_talk else sentence_spans(text)
             yield from ((line,) for start, end in spans if (line := text[start:end].strip()))
         yield ("",)
 
 
-def dialogues(data: Path, sources: tuple[str, ...]) -> Iterator[tuple[str]]:
-    for rows in read_documents(data / "dialogues.tsv.xz", sources):
-        turns = (Segment(clean(text), speaker=speaker) for speaker, text in rows)
-        yield from ((format_jsonl(turn),) for turn in turns if turn.text)
-        yield ("",)
+def dialogues(data: Path, is_chat: bool) -> Iterator[tuple[str]]:
+    for name, rows in read_named(data / "dialogues"):
+        if name.startswith(CHATS) == is_chat:
+            turns = (Segment(clean(text), speaker=speaker) for speaker, text in rows)
+            yield from ((format_jsonl(turn),) for turn in turns if turn.text)
+            yield ("",)
 
 
 # Each gives rows of Chinese, with English if it has any.
@@ -98,18 +95,18 @@ CORPORA: dict[str, Callable[[Path], Iterator[tuple[str, ...]]]] = {
     "tvsub-third": partial(tvsub, step=3),
     "xdailydialog": xdailydialog,
     **{name: partial(translations, name=name) for name in ("msctd", "classics", "novels")},
-    # Lu Xun is left out: in his day 他 was also "it", and 伊 was "she".
-    "stories": partial(prose, sources=("cmrc", "cft", "c3-m"), by_sentence=True),
-    "talks": partial(prose, sources=("c3-d",), by_sentence=False),
-    "series": partial(dialogues, sources=("cped",)),
-    "chats": partial(dialogues, sources=("kdconv", "crosswoz")),
+    "stories": partial(prose, is_talk=False),
+    "talks": partial(prose, is_talk=True),
+    "series": partial(dialogues, is_chat=False),
+    "chats": partial(dialogues, is_chat=True),
 }
 
 
 def main(data: Path, out: Path, names: list[str]) -> None:
     out.mkdir(parents=True, exist_ok=True)
     for name in names or ["tvsub", "xdailydialog"]:
-        columns = zip(*CORPORA[name](data), strict=True)
+        # A corpus that is missing gives empty files.
+        columns = list(zip(*CORPORA[name](data), strict=True)) or [(), ()]
         for language, lines in zip(("zh", "en"), columns, strict=False):
             write_lines(out / f"{name}.{language}", lines)
 

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from corpus import read_documents
+from inputs import read_documents
 
 from pronoun_mt.documents.writing import write_lines
 
@@ -29,7 +29,7 @@ def is_wanted(english: str) -> bool:
 
 def europarl(data: Path) -> Iterator[list[list[str]]]:
     """Each wanted sentence, with the two before it."""
-    for rows in read_documents(data / "europarl.tsv.xz"):
+    for rows in read_documents(data / "europarl"):
         wanted = [is_wanted(english) for english, _ in rows]
         kept = [any(wanted[index : index + 3]) for index in range(len(rows))]
         runs = itertools.groupby(zip(kept, rows, strict=True), lambda item: item[0])
@@ -42,8 +42,8 @@ def main(data: Path, out: Path) -> None:
     write_lines(out / "written-documents", [str(len(written))])  # they come first
     documents = [
         *written,
-        *read_documents(data / "opensubtitles.tsv.xz"),
-        *read_documents(data / "ted.tsv.xz"),
+        *read_documents(data / "opensubtitles"),
+        *read_documents(data / "ted"),
     ]
     for column, language in enumerate(("en", "fr")):
         lines = (row[column] for rows in documents for row in [*rows, ["", ""]])

@@ -26,3 +26,31 @@ def save_tiny_bert(folder, seed=1):
     model.save_pretrained(folder)
     (folder / "vocab.txt").write_text("".join(token + "\n" for token in tokens), "utf-8")
     return model
+
+
+def save_tiny_roberta(folder, text, seed=1):
+    """The same for a RoBERTa, with a tokeniser learnt from `text`."""
+    from tokenizers import ByteLevelBPETokenizer
+    from transformers import RobertaConfig, RobertaForMaskedLM
+
+    tokeniser = ByteLevelBPETokenizer()
+    specials = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    tokeniser.train_from_iterator(text, 500, 1, show_progress=False, special_tokens=specials)
+    config = RobertaConfig(
+        vocab_size=tokeniser.get_vocab_size(),
+        hidden_size=32,
+        num_hidden_layers=2,
+        num_attention_heads=2,
+        intermediate_size=64,
+        max_position_embeddings=514,
+        layer_norm_eps=1e-5,
+        initializer_range=0.1,
+    )
+    torch.manual_seed(seed)
+    model = RobertaForMaskedLM(config).eval()
+    with torch.no_grad():
+        for parameter in model.parameters():
+            parameter += 0.1 * torch.randn_like(parameter) * (parameter.ndim == 1)
+    model.save_pretrained(folder)
+    tokeniser.save(str(folder / "tokenizer.json"))
+    return model

@@ -4,16 +4,7 @@ from collections.abc import Iterable
 from typing import Any, Literal, NamedTuple
 
 from pronoun_mt.documents.blocks import splice
-
-
-class Change(NamedTuple):
-    offset: int  # into the English
-    old: str
-    new: str
-
-    @property
-    def end(self) -> int:
-        return self.offset + len(self.old)
+from pronoun_mt.documents.sides import Change
 
 
 class Finding(NamedTuple):

@@ -1,6 +1,5 @@
 """Which of a translation's utterances go with which of the Chinese."""
 
-import bisect
 import itertools
 import logging
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,14 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from pronoun_mt.checking.findings import Change, Finding, changes_of
+from pronoun_mt.checking.findings import Finding, changes_of
 from pronoun_mt.checking.lexicon import load_table
-from pronoun_mt.checking.sides import Part, Side, english_reading
-from pronoun_mt.checking.timing import group_by_time
 from pronoun_mt.documents.blocks import BOUNDARY, Edit
 from pronoun_mt.documents.files import Reading
 from pronoun_mt.documents.formats.records import Row
 from pronoun_mt.documents.languages import english_side, english_words, is_mostly_chinese
+from pronoun_mt.documents.sides import Change, Part, Side, english_reading, part_at, starts_of
+from pronoun_mt.documents.timing import group_by_time
 from pronoun_mt.errors import InputError
 from pronoun_mt.text.mentions import tokenise
 from pronoun_mt.text.pronouns import canonical
@@ -69,18 +68,6 @@ class Pair:
             return None
         edit = side.edit_for(part, change._replace(offset=offset))
         return edit and (part.block, edit)
-
-
-def starts_of(parts: Sequence[Part]) -> list[int]:
-    """Where each stands, once they are joined by spaces."""
-    return [0, *itertools.accumulate(len(part.text) + 1 for part in parts)][:-1]
-
-
-def part_at(parts: Sequence[Part], offset: int) -> tuple[Part, int]:
-    """The part that holds an offset of the joined text, and the offset within it."""
-    starts = starts_of(parts)
-    index = bisect.bisect_right(starts, offset) - 1
-    return parts[index], offset - starts[index]
 
 
 def in_documents(pairs: Iterable[Pair]) -> Iterator[tuple[Pair | None, Segment]]:

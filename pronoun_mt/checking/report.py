@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from pronoun_mt.checking.findings import Finding, mended
-from pronoun_mt.checking.pairing import Pair, Translation, part_at
+from pronoun_mt.checking.pairing import Pair, Translation
+from pronoun_mt.documents.sides import part_at
 
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _AROUND = 100  # characters of a long line, on each side of the word

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from pronoun_mt.checking import verbs
 from pronoun_mt.checking.english import EnglishLine, Mention
-from pronoun_mt.checking.findings import Change
 from pronoun_mt.checking.persons import ENGLISH, THIRD_SINGULAR, Person
+from pronoun_mt.documents.sides import Change
 from pronoun_mt.text.english import NOT_NOUNS, PUNCTUATION, neighbours
 
 _SENTENCE_ENDS = (".", "?", "!")

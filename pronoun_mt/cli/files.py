@@ -53,13 +53,14 @@ inputs_and_output = options.together(
 english_first = click.option(
     "--english-first", is_flag=True, help="With --bilingual, put the English before the Chinese."
 )
+input_format = click.option(
+    "--input-format",
+    type=click.Choice(sorted(FORMATS), case_sensitive=False),
+    metavar="FORMAT",
+    help=f"One of {', '.join(sorted(FORMATS))}. The default goes by the file's name and head.",
+)
 reading_options = options.together(
-    click.option(
-        "--input-format",
-        type=click.Choice(sorted(FORMATS), case_sensitive=False),
-        metavar="FORMAT",
-        help=f"One of {', '.join(sorted(FORMATS))}. The default goes by the file's name and head.",
-    ),
+    input_format,
     click.option(
         "--encoding",
         callback=_check_encoding,

@@ -97,6 +97,11 @@ _training_data = click.option(
     help="What the model was trained on, for its manifest.",
 )
 provenance = together(_licence, _training_data)
-prediction_model = click.option(
-    "--model", metavar="BUNDLE", help="A prediction bundle: a folder, or a built-in name."
+prediction_model = together(
+    click.option(
+        "--model",
+        metavar="BUNDLE",
+        help="A prediction bundle: a folder, en-fr (the default) or en-fr-large.",
+    ),
+    base_model,
 )

@@ -4,14 +4,21 @@ from pathlib import Path
 
 import click
 
-from pronoun_mt.cli import options
+from pronoun_mt.cli import files, options
 
 
 @click.command()
 @click.argument("english", type=options.PATH)
 @click.argument("french", type=options.PATH)
 @options.output_file
-@options.output_format("The corrected French, or each line's edits and suggestions.", "jsonl")
+@options.output_format(
+    "The corrected French, each line's edits and suggestions, or the changed lines.",
+    "jsonl",
+    "diff",
+)
+@files.input_format
+@click.option("--english-column", metavar="NAME", help="In a table, the column of English.")
+@click.option("--french-column", metavar="NAME", help="In a table, the column of French.")
 @options.prediction_model
 @click.option(
     "--threshold",
@@ -27,24 +34,22 @@ def postedit(
     model: str | None,
     threshold: float | None,
     device: str,
+    **reading: str | None,
 ) -> None:
-    """Correct the French for "it" and "they" in a translation.
+    """Correct the French for "it", "they" and "them" in a translation, and what agrees with it.
 
-    The files match line by line, with a blank or [doc] line between documents.
+    Text files match line by line, with a blank or [doc] line between documents. Subtitles are
+    paired by time, and tables by row. For one table with both languages, give it twice.
     """
-    from pronoun_mt.documents.reading import WESTERN, read_in_step, read_lines, read_texts
-    from pronoun_mt.documents.writing import open_output
-    from pronoun_mt.prediction.postediting import CONFIDENCE, Postedited, Posteditor
+    from pronoun_mt.prediction.postediting import CONFIDENCE, Posteditor
+    from pronoun_mt.prediction.postediting.files import (
+        postedit_translation,
+        read_translation,
+        write_results,
+    )
     from pronoun_mt.prediction.predictor import Predictor
 
-    lines = list(read_lines(french, WESTERN))
-    pairs = read_in_step(english, read_texts(english, WESTERN), french, lines)
+    translation = read_translation(english, french, **reading)
     editor = Posteditor(Predictor(model, device), threshold or CONFIDENCE)
-    results = editor.postedit((source, line.text) for source, line in pairs)
-    with open_output(output) as stream:
-        for line in lines:
-            # The French may end in more blank lines than the English.
-            result = next(results, Postedited(line.text, [], []))
-            stream.write(
-                result.to_json() + "\n" if output_format == "jsonl" else result.edited + line.ending
-            )
+    results = list(postedit_translation(editor, translation))
+    write_results(translation, results, output, output_format)

@@ -1,5 +1,6 @@
 """`pronoun-mt train it`, `train lm` and `train encoder`, which need no fairseq."""
 
+from functools import partial
 from pathlib import Path
 
 import click
@@ -25,6 +26,14 @@ from pronoun_mt.cli.base_model import base_model
     show_default=True,
     help='Use the label of the "it" before, in the same sentence.',
 )
+@click.option(
+    "--encoder",
+    "base",
+    metavar="NAME",
+    help="Build on this RoBERTa, on the hub or in a folder, and not on the paper's features.",
+)
+@base_model
+@options.device
 @options.provenance
 def it(
     corpora: tuple[Path, ...],
@@ -32,6 +41,8 @@ def it(
     verbnet: Path | None,
     exclude_doc_ids: tuple[Path, ...],
     previous_label: bool,
+    base: str | None,
+    device: str,
     **details: str,
 ) -> None:
     """Train the "it" classifier.
@@ -39,10 +50,19 @@ def it(
     A CORPUS is ParCorFull or GUM (a folder or an archive), QA-It's .tsv, or label-it's .jsonl.
     """
     from pronoun_mt.documents.reading import read_texts
-    from pronoun_mt.it_function.training import train_it
+    from pronoun_mt.it_function.training import fit_features, train_it
 
     excluded = {line.strip() for path in exclude_doc_ids for line in read_texts(path)}
-    train_it(corpora, verbnet, excluded, previous_label, output, details)
+    if base is None:
+        features = partial(fit_features, verbnet=verbnet, previous_label=previous_label)
+        train_it(corpora, excluded, features, output, details)
+        return
+    if verbnet or previous_label:
+        raise click.UsageError("--verbnet and --previous-label are features that --encoder lacks")
+    from pronoun_mt.it_function.encoder_training import fit_encoder
+
+    encoder = partial(fit_encoder, base=base, device=device, checkpoints=_checkpoints(output))
+    train_it(corpora, excluded, encoder, output, details)
 
 
 @click.command()
@@ -71,10 +91,10 @@ def lm(
     """Train the source-aware n-gram model on DATA, a folder of train*.data and valid*.data."""
     if it_model and target_only:
         raise click.UsageError("--target-only sees no English, so it can't use --it-model")
-    from pronoun_mt.it_function.classifier import ItClassifier
+    from pronoun_mt.it_function.labelling import load_it_model
     from pronoun_mt.prediction.ngram_training import NgramOptions, train_ngram
 
-    classifier = ItClassifier.load(it_model) if it_model else None
+    classifier = load_it_model(it_model) if it_model else None
     train_ngram(data, output, NgramOptions(order, prune, target_only, classifier), details)
 
 
@@ -116,5 +136,9 @@ def encoder(
     """
     from pronoun_mt.prediction.encoder_training import EncoderOptions, train_encoder
 
-    checkpoints = Path(f"{output.resolve()}.checkpoints")
-    train_encoder(data, output, EncoderOptions(base, partner, slots, checkpoints, device), details)
+    settings = EncoderOptions(base, partner, slots, _checkpoints(output), device)
+    train_encoder(data, output, settings, details)
+
+
+def _checkpoints(output: Path) -> Path:
+    return Path(f"{output.resolve()}.checkpoints")

@@ -40,6 +40,8 @@ class Reading:
     columns: Columns = field(default_factory=Columns)
     doc_ids: Path | None = None
     language: Language = "chinese"  # whose lines count as spoken
+    # If given, the only formats that a file's head may be taken for. Any other file is plain text.
+    guessable: tuple[str, ...] | None = None
 
 
 @dataclass
@@ -87,7 +89,7 @@ def _open_text(raw: Any, path: Path, reading: Reading) -> OpenFile:
     ending = first[0].ending if first else ""
     head = Head([line.text for line in first], reading.columns, reading.language, ending or "\n")
     given = reading.input_format
-    kind, doubt = (FORMATS[given], None) if given else guess_format(path, head)
+    kind, doubt = (FORMATS[given], None) if given else guess_format(path, head, reading.guessable)
     is_plain_utf8 = encoding in ("utf-8", "ascii") and not start.startswith(codecs.BOM_UTF8)
     with naming(path):
         blocks = kind.read(itertools.chain(first, lines), head)

@@ -5,10 +5,13 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from pronoun_mt.bundles.folders import open_model
-from pronoun_mt.it_function.features import Instance
+from pronoun_mt.it_function.features import Instance, instances
 from pronoun_mt.it_function.labels import IT_LABELS
+from pronoun_mt.it_function.parsing import parse, pipeline
+from pronoun_mt.it_function.protocol import InContext, Labels, Tokens
 
 MODEL_KIND, MODEL_FILE, DEFAULT_MODEL = "it", "it.json", "en-it"
 
@@ -46,6 +49,27 @@ class ItClassifier:
     def to_json(self) -> str:
         return json.dumps(asdict(self), separators=(",", ":"))
 
+    def save(self, folder: Path) -> Mapping[str, Any]:
+        (folder / MODEL_FILE).write_text(self.to_json(), encoding="utf-8")
+        return {}
+
+    def tokenise(self, text: str) -> list[tuple[int, str]]:
+        return [(x.idx, x.text) for x in pipeline().make_doc(text) if not x.is_space]
+
+    def label_sentences(self, sentences: Sequence[InContext]) -> Iterator[Labels]:
+        """Parsing is slow, so little is parsed but the sentences with an "it"."""
+        pairs = [(tuple(x.before[-1]) if x.before else (), tuple(x.words)) for x in sentences]
+        needed: dict[tuple[str, ...], None] = {}
+        for previous, words in pairs:
+            if _holds(words, "it"):
+                needed[words] = None
+                if _holds(previous, "that"):
+                    needed[previous] = None
+        docs = dict(zip(needed, parse(needed), strict=True))
+        for previous, words in pairs:
+            found = instances(docs[words], previous, docs.get(previous)) if words in docs else []
+            yield dict(zip((x.position for x in found), self.label(found), strict=True))
+
     def label(
         self, sentence: Sequence[Instance], oracle: Mapping[int, str] | None = None
     ) -> Iterator[tuple[str, float]]:
@@ -71,3 +95,7 @@ class ItClassifier:
 
 def non_referential_probability(weights: Weights, patterns: Iterable[str]) -> float:
     return probabilities(weights, dict.fromkeys(patterns, 1.0))[1]
+
+
+def _holds(words: Tokens, wanted: str) -> bool:
+    return any(word.lower() == wanted for word in words)

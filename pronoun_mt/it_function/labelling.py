@@ -1,50 +1,49 @@
 """Labelling each "it" in English text."""
 
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
-from pronoun_mt.it_function.classifier import ItClassifier
-from pronoun_mt.it_function.features import Instance, instances
+from pronoun_mt.bundles.folders import Folder, open_model
+from pronoun_mt.it_function.classifier import DEFAULT_MODEL, MODEL_FILE, MODEL_KIND, ItClassifier
 from pronoun_mt.it_function.labels import ItLabel, ItLine
-from pronoun_mt.it_function.parsing import parse, pipeline
+from pronoun_mt.it_function.protocol import (
+    EARLIER_SENTENCES,
+    ENCODER_SETTINGS,
+    InContext,
+    ItModel,
+    Tokens,
+)
 from pronoun_mt.text.segment import ends_document
 
 BLOCK = 512
-Tokens = Sequence[str]
 
 
-def label_text(classifier: ItClassifier, lines: Iterable[str]) -> Iterator[ItLine]:
-    tokenise, remaining = pipeline().make_doc, iter(lines)
-    previous: Tokens = []
+def load_it_model(model: str | Path | None = None, device: str = "auto") -> ItModel:
+    return it_model_in(open_model(model or DEFAULT_MODEL, MODEL_KIND), device)
+
+
+def it_model_in(bundle: Folder, device: str) -> ItModel:
+    with bundle.reading():
+        if ENCODER_SETTINGS not in bundle.manifest["settings"]:
+            return ItClassifier.from_json(bundle.file(MODEL_FILE).read_bytes())
+        from pronoun_mt.it_function.encoder import EncoderItModel
+
+        return EncoderItModel.load(bundle, device)
+
+
+def label_text(classifier: ItModel, lines: Iterable[str]) -> Iterator[ItLine]:
+    remaining, before = iter(lines), deque[Tokens](maxlen=EARLIER_SENTENCES)
     while block := list(itertools.islice(remaining, BLOCK)):
-        tokens = [
-            [] if ends_document(x) else [t for t in tokenise(x) if not t.is_space] for x in block
-        ]
-        words = [[token.text for token in line] for line in tokens]
-        labels = label_pairs(classifier, list(zip([previous, *words], words, strict=False)))
-        previous = words[-1]
+        tokens = [[] if ends_document(text) else classifier.tokenise(text) for text in block]
+        sentences = []
+        for line in tokens:
+            sentences.append(InContext(tuple(before), [word for _, word in line]))
+            if line:
+                before.append(sentences[-1].words)
+            else:
+                before.clear()
+        labels = classifier.label_sentences(sentences)
         for text, line, found in zip(block, tokens, labels, strict=True):
-            yield ItLine(text, tuple(ItLabel(line[i].idx, *result) for i, result in found.items()))
-
-
-def label_pairs(
-    classifier: ItClassifier, pairs: Sequence[tuple[Tokens, Tokens]]
-) -> Iterator[dict[int, tuple[str, float]]]:
-    """Labels for the second sentence of each pair. Parsing is slow, so little else is parsed."""
-    needed: dict[tuple[str, ...], None] = {}
-    for previous, words in pairs:
-        if _holds(words, "it"):
-            needed[tuple(words)] = None
-            if _holds(previous, "that"):
-                needed[tuple(previous)] = None
-    docs = dict(zip(needed, parse(needed), strict=True))
-    for previous, words in pairs:
-        doc = docs.get(tuple(words))
-        found: list[Instance] = (
-            [] if doc is None else instances(doc, previous, docs.get(tuple(previous)))
-        )
-        yield dict(zip((i.position for i in found), classifier.label(found), strict=True))
-
-
-def _holds(words: Tokens, wanted: str) -> bool:
-    return any(word.lower() == wanted for word in words)
+            yield ItLine(text, tuple(ItLabel(line[i][0], *result) for i, result in found.items()))

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from pronoun_mt.it_function.corpora import Document, read_corpus
 from pronoun_mt.it_function.features import Instance, count_subjects, instances
 from pronoun_mt.it_function.labels import IT_LABELS, PLEONASTIC
 from pronoun_mt.it_function.parsing import parse
+from pronoun_mt.it_function.protocol import ItModel
 from pronoun_mt.it_function.verbnet import read_verbnet
 
 logger = logging.getLogger(__name__)
@@ -24,7 +25,7 @@ _FOLDS = 5
 _INVERSE_REGULARISATION = 0.1
 _SUBJECT_SMOOTHING = 10
 # At 1, every class weighs the same, and the rare ones are predicted too often. Chosen on GUM.
-_BALANCE = 0.6
+BALANCE = 0.6
 
 
 @dataclass
@@ -62,12 +63,16 @@ def parse_documents(documents: Sequence[Document]) -> Iterator[Parsed]:
         yield parsed
 
 
+def require_every_label(present: Collection[str]) -> None:
+    if missing := set(IT_LABELS).difference(present):
+        raise InputError(f'the training data has no {" or ".join(sorted(missing))} "it"')
+
+
 def fit(
     documents: Sequence[Parsed], verb_subjects: dict[str, str], previous_label: bool
 ) -> model.ItClassifier:
     examples = [(n % _FOLDS, *example) for n, d in enumerate(documents) for example in d.examples()]
-    if missing := set(IT_LABELS) - {label for *_, label in examples}:
-        raise InputError(f'the training data has no {" or ".join(sorted(missing))} "it"')
+    require_every_label({label for *_, label in examples})
 
     def estimator(without_fold: int | None) -> model.Weights:
         rows = [(i, label) for fold, i, _, label in examples if fold != without_fold]
@@ -92,7 +97,7 @@ def fit(
         for fold, i, previous, _ in examples
     ]
     labels = [IT_LABELS.index(label) for *_, label in examples]
-    classifier.weights = _maximum_entropy(features, labels, len(IT_LABELS), _BALANCE)
+    classifier.weights = _maximum_entropy(features, labels, len(IT_LABELS), BALANCE)
     return classifier
 
 
@@ -115,23 +120,29 @@ def _maximum_entropy(
     return dict(zip([*vectoriser.feature_names_, model.BIAS], table.round(4).tolist(), strict=True))
 
 
+def fit_features(
+    documents: Sequence[Document], verbnet: Path | None, previous_label: bool
+) -> model.ItClassifier:
+    for module in ("spacy", "sklearn"):
+        require_extra(module, "it")
+    verb_subjects = read_verbnet(verbnet) if verbnet else {}
+    return fit(list(parse_documents(documents)), verb_subjects, previous_label)
+
+
 def train_it(
     corpora: Sequence[Path],
-    verbnet: Path | None,
     excluded: Collection[str],
-    previous_label: bool,
+    learn: Callable[[Sequence[Document]], ItModel],
     output: Path,
     details: Mapping[str, Any],
 ) -> None:
-    for module in ("spacy", "sklearn"):
-        require_extra(module, "it")
     check_replaceable(output, model.MODEL_KIND)
-    verb_subjects = read_verbnet(verbnet) if verbnet else {}
     everything = [document for path in corpora for document in read_corpus(path)]
     documents = [document for document in everything if document.id not in excluded]
     left_out = sorted(document.id for document in everything if document.id in excluded)
-    logger.info("parsing %d documents; %d are left out", len(documents), len(left_out))
-    classifier = fit(list(parse_documents(documents)), verb_subjects, previous_label)
-    manifest = {**details, "labels": IT_LABELS, "settings": {"excluded_documents": left_out}}
+    logger.info("learning from %d documents; %d are left out", len(documents), len(left_out))
+    classifier = learn(documents)
+    settings: dict[str, Any] = {"excluded_documents": left_out}
+    manifest = {**details, "labels": IT_LABELS, "settings": settings}
     with create_folder(output, model.MODEL_KIND, manifest) as folder:
-        (folder / model.MODEL_FILE).write_text(classifier.to_json(), encoding="utf-8")
+        settings |= classifier.save(folder)

@@ -8,6 +8,7 @@ from typing import Any
 from pronoun_mt.bundles.checkpoints import Checkpoint
 from pronoun_mt.bundles.folders import Folder, create_folder, open_model
 from pronoun_mt.errors import InputError, require_kenlm
+from pronoun_mt.it_function.labelling import it_model_in
 from pronoun_mt.prediction import formats
 from pronoun_mt.prediction.classes import FRENCH
 
@@ -30,12 +31,10 @@ def export_prediction(
         (folder / formats.LEXICON).write_text(state["lexicon"], encoding="utf-8")
         if ngram is not None:
             settings["ngram"] = ngram.manifest["settings"]["ngram"]
-            names = [
-                *map(formats.arpa_name, styles),
-                *[formats.IT_MODEL] * settings["ngram"]["it_labels"],
-            ]
-            for name in names:
+            for name in map(formats.arpa_name, styles):
                 shutil.copyfile(ngram.file(name), folder / name)
+            if settings["ngram"]["it_labels"]:
+                settings |= it_model_in(ngram, "cpu").save(folder)
 
 
 def open_ngram(model: str, styles: set[str]) -> Folder:

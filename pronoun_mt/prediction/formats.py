@@ -7,7 +7,6 @@ INFLECTED, LEMMATISED = "inflected", "lemmatised"
 LEXICON = "lexicon.json"
 WEIGHTS = "weights.safetensors"
 ENCODER_WEIGHTS = "encoder.safetensors"
-IT_MODEL = "it.json"
 
 
 def arpa_name(style: str) -> str:

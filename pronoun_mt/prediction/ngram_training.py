@@ -13,7 +13,7 @@ from typing import Any
 
 from pronoun_mt.bundles.folders import check_replaceable, create_folder
 from pronoun_mt.errors import InputError, require_kenlm
-from pronoun_mt.it_function.classifier import ItClassifier
+from pronoun_mt.it_function.protocol import ItModel
 from pronoun_mt.ngram.estimation import estimate
 from pronoun_mt.prediction import formats, ngram_text, task_data
 from pronoun_mt.prediction.classes import FRENCH, OTHER, class_of
@@ -32,7 +32,7 @@ class NgramOptions:
     order: int = 6
     prune: int = 0
     target_only: bool = False
-    it_classifier: ItClassifier | None = None
+    it_classifier: ItModel | None = None
 
 
 def train_ngram(
@@ -46,7 +46,8 @@ def train_ngram(
         files[task_data.style_of_file(path)].append(path)
     styles: dict[str, Any] = {}
     ngram = {"order": options.order, "it_labels": options.it_classifier is not None}
-    manifest = {**details, "labels": FRENCH, "settings": {"ngram": ngram, "styles": styles}}
+    settings: dict[str, Any] = {"ngram": ngram, "styles": styles}
+    manifest = {**details, "labels": FRENCH, "settings": settings}
     text = _TrainingText(options)
     with tempfile.TemporaryDirectory() as scratch:
         untuned, arpa = Path(scratch, "bundle"), Path(scratch, "model.arpa")
@@ -61,7 +62,7 @@ def train_ngram(
                 ):
                     shutil.copyfileobj(plain, xz)
             if options.it_classifier:
-                (folder / formats.IT_MODEL).write_text(options.it_classifier.to_json(), "utf-8")
+                settings |= options.it_classifier.save(folder)
         tune(untuned, validation, output)
 
 
@@ -70,8 +71,8 @@ class _TrainingText:
         self.options = options
         self.classes: Counter[str] = Counter()
         self.removed: Counter[str] = Counter()
-        # Parsing is the slow part, and both styles usually have the same English.
-        self.it_cache: dict[tuple[str, str], dict[int, str]] = {}
+        # Labelling is the slow part, and both styles usually have the same English.
+        self.it_cache: dict[tuple[str, ...], dict[int, str]] = {}
 
     def sentences(self, paths: list[Path], style: str) -> Iterator[list[str]]:
         self.classes, self.removed = Counter(), Counter()

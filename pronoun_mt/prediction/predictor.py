@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.devices import choose_gpu, mixed_precision, send
 from pronoun_mt.errors import InputError
-from pronoun_mt.it_function.classifier import ItClassifier
+from pronoun_mt.it_function.labelling import it_model_in
+from pronoun_mt.it_function.protocol import ItModel
 from pronoun_mt.ngram.model import LanguageModel
 from pronoun_mt.prediction import formats
 from pronoun_mt.prediction.classes import FRENCH
@@ -32,6 +33,7 @@ _BATCH_SIZE = 1024
 class Predictor:
     def __init__(self, model: str | Path | None = None, device: str = "auto") -> None:
         self.bundle = open_model(model or DEFAULT_MODEL, formats.MODEL_KIND)
+        self._device = device
         self._ngrams: dict[str, NgramPredictor] = {}
         with self.bundle.reading():
             self.settings: Mapping[str, Any] = self.bundle.manifest["settings"]
@@ -75,6 +77,10 @@ class Predictor:
     def _featuriser(self) -> Featuriser:
         return Featuriser(self.lexicon)
 
+    @cached_property
+    def _it_model(self) -> ItModel:
+        return it_model_in(self.bundle, self._device)
+
     def network_scores(self, sentences: Sequence[Sentence], style: str) -> Scores:
         import torch
 
@@ -95,8 +101,7 @@ class Predictor:
     def ngram_scores(self, sentences: Sequence[Sentence], style: str) -> Scores:
         labels: Sequence[Mapping[int, str]] = [{}] * len(sentences)
         if self.settings["ngram"]["it_labels"]:
-            classifier = ItClassifier.from_json(self.bundle.file(formats.IT_MODEL).read_bytes())
-            labels = list(label_task_sentences(classifier, sentences))
+            labels = list(label_task_sentences(self._it_model, sentences))
         return self.ngram(style).log_probabilities(sentences, style, labels)
 
     def ngram(self, style: str) -> NgramPredictor:

@@ -87,7 +87,7 @@ def _read_roberta(folder: Path) -> Pretrained:
         raise ValueError(error) from error
     tokeniser.no_padding()
     tokeniser.no_truncation()
-    tokens = [tokeniser.id_to_token(index) for index in range(tokeniser.get_vocab_size())]
+    tokens = [tokeniser.id_to_token(index) or "" for index in range(tokeniser.get_vocab_size())]
     sizes = config["num_hidden_layers"], config["num_attention_heads"]
     return Pretrained(weights, *sizes, tokens, config["layer_norm_eps"], tokeniser)
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from pronoun_mt.cast.cast import Cast
 from pronoun_mt.checking.pairing import Pair, in_documents, read_translation
-from pronoun_mt.checking.sides import Side
 from pronoun_mt.documents.blocks import BOUNDARY
 from pronoun_mt.documents.files import Reading
+from pronoun_mt.documents.sides import Side
 from pronoun_mt.errors import InputError
 from pronoun_mt.review.casting import stored_cast
 from pronoun_mt.review.rows import Row

@@ -4,7 +4,8 @@ import json
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
-from pronoun_mt.checking.findings import Change, Finding
+from pronoun_mt.checking.findings import Finding
+from pronoun_mt.documents.sides import Change
 from pronoun_mt.text.segment import Gap, Pronoun, Segment, ends_document
 
 Author = Literal["translator", "file", "person"]

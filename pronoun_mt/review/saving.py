@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pronoun_mt.cast.cast import Cast
 from pronoun_mt.checking.outputs import is_same_file
-from pronoun_mt.checking.pairing import Pair, part_at
-from pronoun_mt.checking.sides import Part
+from pronoun_mt.checking.pairing import Pair
 from pronoun_mt.documents.sharing import share_out
+from pronoun_mt.documents.sides import Part, part_at
 from pronoun_mt.documents.writing import open_output
 from pronoun_mt.errors import InputError
 from pronoun_mt.review.casting import cast_csv

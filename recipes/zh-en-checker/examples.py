@@ -11,7 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from corpus import clean, clean_english, read_documents
+from corpus import clean, clean_english
+from inputs import read_documents
 
 from pronoun_mt.cast.cast import Cast
 from pronoun_mt.checking.chinese import ChineseLine
@@ -54,7 +55,7 @@ def documents(data: Path, name: str) -> Iterator[Passage]:
     if name == "tvsub":
         yield from episodes(data)
         return
-    for number, rows in enumerate(read_documents(data / f"{name}.tsv.xz")):
+    for number, rows in enumerate(read_documents(data / name)):
         if name != "novels" or number % 4:  # the rest is for tuning eval/check.py's settings
             yield [(row[0], row[1]) for row in rows]
 

@@ -3,29 +3,22 @@
 Usage: python general.py DATA OUT. Writes general.tuning.{zh,en} and general.held-out.{zh,en}.
 """
 
-import itertools
-import lzma
 import sys
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+sys.path.append(str(Path(__file__).parents[1]))
+from inputs import Rows, read_named
+
 from pronoun_mt.documents.writing import write_lines
 
 PARTS = 40  # one is for tuning, and two are held out
-Rows = list[list[str]]
-
-
-def read_named(path: Path) -> Iterator[tuple[str, Rows]]:
-    with lzma.open(path, "rt", encoding="utf-8", newline="\n") as lines:
-        rows = (line.rstrip("\n").split("\t") for line in lines)
-        for name, document in itertools.groupby(rows, key=lambda row: row[0]):
-            yield name, [row[1:] for row in document]
 
 
 def read_general(folder: Path, part: str) -> Iterator[Rows]:
     """`part` is train, tuning or held-out."""
-    for name, rows in read_named(folder / "general.tsv.xz"):
+    for name, rows in read_named(folder / "general"):
         number = zlib.crc32(name.encode()) % PARTS
         if part == {0: "tuning", 1: "held-out", 2: "held-out"}.get(number, "train"):
             yield rows

@@ -18,7 +18,8 @@ from stage_text import Document, is_whole, most_like, read_documents, with_joins
 
 sys.path.append(str(Path(__file__).parents[1]))
 from corpus import clean, clean_english
-from general import read_general, read_named
+from general import read_general
+from inputs import read_named
 
 from pronoun_mt.corpus.parallel import Pair
 from pronoun_mt.documents.jsonl import format_jsonl
@@ -120,8 +121,10 @@ def main() -> None:
         rng.shuffle(spoken)
         count = int(RECOVERED_SHARE * len(spoken))
         spoken[:count] = with_recovered(spoken[:count], arguments.recoverer)
-    fiction = list(sample(in_parts(read_documents(arguments.narrative)), fiction_lines, rng))
-    novels = [as_document(rows) for _, rows in read_named(data / "novels.tsv.xz")]
+    has_fiction = Path(f"{arguments.narrative}.zh").exists()
+    books = read_documents(arguments.narrative) if has_fiction else []
+    fiction = list(sample(in_parts(books), fiction_lines, rng))
+    novels = [as_document(rows) for _, rows in read_named(data / "novels")]
     general = [as_document(rows) for rows in read_general(data, "train")]
     gold = written_gold(arguments.last, dev) if arguments.last else []
     written = [*novels, *general, *GOLD_REPEATS * gold]

@@ -14,8 +14,10 @@ if [ ! -d "$work/encoder-data" ]; then
     python "$recipes/excerpts.py" 140000 2 "$corpus/novels.tagged" >"$excerpts/novels.jsonl"
     python "$recipes/excerpts.py" 280000 2.5 "$corpus/stories.zh" >"$excerpts/stories.jsonl"
     python "$recipes/excerpts.py" 50000 1.5 "$corpus/series.zh" >"$excerpts/series.jsonl"
-    pronoun-mt prepare recovery --labelled="$excerpts"/{dialogue,classics,novels}.jsonl \
-        --unlabelled="$excerpts"/{stories,series}.jsonl "${valid[@]}" -o "$work/encoder-data"
+    if_present --labelled "$excerpts"/{dialogue,classics,novels}.jsonl
+    labelled=("${present[@]}")
+    if_present --unlabelled "$excerpts"/{stories,series}.jsonl
+    pronoun-mt prepare recovery "${labelled[@]}" "${present[@]}" "${valid[@]}" -o "$work/encoder-data"
 fi
 [ -d "$work/projected-encoder" ] || pronoun-mt train recovery "$work/encoder-data" \
     -o "$work/projected-encoder" --licence "$zh_wider_licence" "$@" \

@@ -37,7 +37,8 @@ documents "$work/recovery-data/projected.zh" 'NR % 140 == 0' >"$gold/replay.zh"
 finetune_on_gold dialogue-recovery projected-recovery 320 --labelled "$gold/replay.zh"
 
 # 2. Fiction too, with projected labels. The learning rate is left high for the next stage.
-prepare narrative-recovery --labelled="$corpus"/{classics,novels,dialogue}.tagged
+if_present --labelled "$corpus"/{classics,novels,dialogue}.tagged
+prepare narrative-recovery "${present[@]}"
 finetune narrative-recovery dialogue-recovery 1750 \
     --lr 2.5e-3 --weight-decay 0.03 --total-num-update 3000 --disable-validation
 

@@ -7,7 +7,7 @@ from helpers import SCRIPTED, invoke, output_of, refusal, run, write
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pronoun_mt.checking.timing import group_by_time
+from pronoun_mt.documents.timing import group_by_time
 
 STORY = [
     ("我今天买了一辆新车", "I bought a new car today."),

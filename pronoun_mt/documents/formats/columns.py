@@ -46,30 +46,34 @@ class Columns:
     text: str | None = None
     speaker: str | None = None
     document: str | None = None
+    preferred: tuple[str, ...] = ()  # for the text of a language other than Chinese
+    text_option: str = "--text-column"
 
     def find(self, role: str, names: Iterable[str]) -> str | None:
         names, given = list(names), getattr(self, role)
         if given in names:
             return str(given)
         present = {_key(name): name for name in reversed(names)}
-        wanted = [_key(given)] if given else _USUAL_NAMES[role].split()
+        usual = [*self.preferred * (role == "text"), *_USUAL_NAMES[role].split()]
+        wanted = [_key(given)] if given else usual
         return next((present[key] for key in wanted if key in present), None)
 
     def resolve(self, names: Sequence[str], language: Language = "chinese") -> "Columns":
         """Raises ValueError with the cause. A bilingual table's English has its own column."""
         wanted = self
-        if language == "english":
+        if language == "english" and not self.preferred:
             added = [name for name in names if re.fullmatch(r"translation(_\d+)?", name)]
             wanted = replace(self, text=added[-1]) if added else self
         found = {role: wanted.find(role, names) for role in _USUAL_NAMES}
         for role, name in found.items():
             if name is None and (getattr(self, role) or role == "text"):
                 listed = ", ".join(names)[:200]
+                option = self.text_option if role == "text" else f"--{role}-column"
                 raise ValueError(
                     f'no "{getattr(self, role) or role}" column among: {listed}. '
-                    f"Name the right one with --{role}-column"
+                    f"Name the right one with {option}"
                 )
-        return Columns(**found)
+        return Columns(found["text"], found["speaker"], found["document"])
 
 
 class Cell(NamedTuple):

@@ -125,7 +125,7 @@ def _grids(head: Head) -> Iterator[list[list[str]]]:
 
 
 def _looks_like_table(head: Head) -> bool:
-    if head.columns != Columns():
+    if head.columns.text or head.columns.speaker or head.columns.document:
         return True
     first = head.opening[0]
     if re.fullmatch("sep=.", first):  # Excel's way to name the delimiter

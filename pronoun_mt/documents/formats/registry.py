@@ -1,6 +1,7 @@
 """Every format that `recover` and `translate` read. The CLI's choices and the docs follow it."""
 
 import re
+from collections.abc import Collection
 from pathlib import Path
 
 from pronoun_mt.documents.formats import (
@@ -46,12 +47,15 @@ _UNKNOWN_MARKUP = re.compile(
 )
 
 
-def guess_format(path: Path, head: Head) -> tuple[Format, str | None]:
+def guess_format(
+    path: Path, head: Head, among: Collection[str] | None = None
+) -> tuple[Format, str | None]:
     """By the file's name, or else by its first lines. Also gives any doubt, as a message."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if by_name := next((entry for entry in _REGISTERED if suffix in entry.suffixes), None):
         return by_name, None
-    guess = next(entry for entry in _REGISTERED if entry.recognises(head))
+    allowed = [x for x in _REGISTERED if among is None or x.name in among or x is text.TEXT]
+    guess = next(entry for entry in allowed if entry.recognises(head))
     if guess in _FALLBACKS and suffix == ".json":  # three formats share that name
         return json_array.JSON, None
     return guess, _doubt(guess, head) if guess in _FALLBACKS else None

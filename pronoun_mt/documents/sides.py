@@ -3,6 +3,7 @@
 import bisect
 import codecs
 import itertools
+import json
 import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,7 +11,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from pronoun_mt.checking.findings import Change
 from pronoun_mt.documents.blocks import Block, DocumentJoiner, Edit, splice
 from pronoun_mt.documents.files import Reading, open_file
 from pronoun_mt.documents.formats.registry import FORMATS
@@ -40,14 +40,37 @@ class Part(NamedTuple):
         return self.spoken.segment.text
 
 
+class Change(NamedTuple):
+    offset: int  # into an utterance
+    old: str
+    new: str
+
+    @property
+    def end(self) -> int:
+        return self.offset + len(self.old)
+
+
+def starts_of(parts: Sequence[Part]) -> list[int]:
+    """Where each stands, once they are joined by spaces."""
+    return [0, *itertools.accumulate(len(part.text) + 1 for part in parts)][:-1]
+
+
+def part_at(parts: Sequence[Part], offset: int) -> tuple[Part, int]:
+    """The part that holds an offset of the joined text, and the offset within it."""
+    starts = starts_of(parts)
+    index = bisect.bisect_right(starts, offset) - 1
+    return parts[index], offset - starts[index]
+
+
 class Side:
-    def __init__(self, path: Path, reading: Reading) -> None:
+    def __init__(self, path: Path, reading: Reading, is_limited: bool = True) -> None:
         self.path, self.name, self._reading = path, display_name(path), reading
         self._file = open_file(path, reading)
         self.format = self._file.format
         if self._file.doubt and reading.language == "chinese":
             logger.warning("%s: %s", self.name, self._file.doubt)
-        self.blocks = list(self._within_limits(map(DocumentJoiner(), self._file.blocks)))
+        blocks = map(DocumentJoiner(), self._file.blocks)
+        self.blocks = list(self._within_limits(blocks) if is_limited else blocks)
         self.parts = list(_parts(self.blocks))
 
     def _within_limits(self, blocks: Iterable[Block]) -> Iterator[Block]:
@@ -73,10 +96,11 @@ class Side:
         block, positions = self.blocks[part.block], part.spoken.positions
         pairs = zip(change.old[:-1], change.new, strict=False)
         same = sum(1 for _ in itertools.takewhile(lambda pair: pair[0] == pair[1], pairs))
-        start, end = positions[change.offset + same], positions[change.end - 1] + 1
-        if block.source[start:end] != change.old[same:]:
-            return None
-        return start, end, block.escape(change.new[same:])
+        start, old = positions[change.offset + same], change.old[same:]
+        for spelling in (old, json.dumps(old)[1:-1]):  # JSON may have \u00e9 for é
+            if block.source.startswith(spelling, start):
+                return start, start + len(spelling), block.escape(change.new[same:])
+        return None
 
     def edited(self, edits: Iterable[tuple[int, Edit]]) -> list[str]:
         """Each block's source, with the edits that are given with its number."""
@@ -136,7 +160,11 @@ def _parts(blocks: Sequence[Block]) -> Iterator[Part]:
 
 def english_reading(reading: Reading, chinese: Side, path: Path, column: str | None) -> Reading:
     """How to read the translation of a file that was read with `reading`."""
-    columns = replace(reading.columns, text=column) if column else reading.columns
+    columns = (
+        replace(reading.columns, text=column, preferred=(column,), text_option="--english-column")
+        if column
+        else reading.columns
+    )
     # Nothing in English text shows that it is a chat or a novel, so it is read as its Chinese is.
     is_like_the_chinese = path.suffix.lower() == chinese.path.suffix.lower() or not any(
         path.suffix.lower() in entry.suffixes for entry in FORMATS.values()
