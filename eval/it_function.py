@@ -1,4 +1,4 @@
-"""The "it" classifier and the paper's two baselines, on ParCorFull.
+"""The "it" classifiers and the paper's two baselines, on ParCorFull.
 
 Usage: python eval/it_function.py DATA
 """
@@ -12,8 +12,12 @@ from pathlib import Path
 
 from tables import row, table
 
+from pronoun_mt.bundles.folders import open_model
+from pronoun_mt.it_function.classifier import MODEL_KIND
 from pronoun_mt.it_function.corpora import Document, read_corpus
-from pronoun_mt.it_function.labels import IT_LABELS
+from pronoun_mt.it_function.encoder import EncoderItModel
+from pronoun_mt.it_function.encoder_training import examples_of
+from pronoun_mt.it_function.labels import EVENT, IT_LABELS
 from pronoun_mt.it_function.training import Parsed, fit, parse_documents
 from pronoun_mt.it_function.verbnet import read_verbnet
 from pronoun_mt.metrics.classification import score_classes
@@ -66,6 +70,15 @@ def evaluate(
                 found[name] += [(gold[i.position], x) for i, (x, _) in pairs if i.position in gold]
 
 
+def built_in_large(documents: Sequence[Document]) -> Pairs:
+    """It has seen none of ParCorFull, so it needs no folds."""
+    model = EncoderItModel.load(open_model("en-it-large", MODEL_KIND), "auto")
+    examples = [example for document in documents for example in examples_of(document)]
+    found = model.probabilities([example.passage for example in examples]).argmax(1)
+    gold = (label for example in examples for label in example.classes)
+    return ((IT_LABELS[x], IT_LABELS[y]) for x, y in zip(gold, found, strict=True))
+
+
 def without_extras(parsed: Parsed) -> Parsed:
     sentences = [([i._replace(extras=[]) for i in its], gold) for its, gold in parsed.sentences]
     return replace(parsed, sentences=sentences)
@@ -106,7 +119,10 @@ def main(data: Path) -> None:
         macros = [score_classes(found[name], IT_LABELS).macro.f1 for found in results.values()]
         each = score_classes(pairs, IT_LABELS).classes.values()
         lines.append(row(name, *macros, ", ".join(f"{x.f1.score:.0f}" for x in each)))
-    print(*lines, sep="\n")
+    large = score_classes(built_in_large([document for document, _ in parcor]), IT_LABELS)
+    each_class = ", ".join(f"{x.f1.score:.0f}" for x in large.classes.values())
+    lines.append(row("`en-it-large`", large.macro.f1, "", "", each_class))
+    print(*lines, f"Its F1 on events: {large.classes[EVENT].f1}", sep="\n")
     print({split: len(found["3-gram"]) for split, found in results.items()}, "instances")
 
 
