@@ -1,7 +1,6 @@
 """Which of a translation's utterances go with which of the Chinese."""
 
 import itertools
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,14 +13,12 @@ from pronoun_mt.documents.files import Reading
 from pronoun_mt.documents.formats.records import Row
 from pronoun_mt.documents.languages import english_side, english_words, is_mostly_chinese
 from pronoun_mt.documents.sides import Change, Part, Side, english_reading, part_at, starts_of
-from pronoun_mt.documents.timing import group_by_time
+from pronoun_mt.documents.timing import with_english_by_time
 from pronoun_mt.errors import InputError
 from pronoun_mt.text.mentions import tokenise
 from pronoun_mt.text.pronouns import canonical
 from pronoun_mt.text.segment import Segment, ends_document, has_chinese
 from pronoun_mt.text.segmentation import segment
-
-logger = logging.getLogger(__name__)
 
 _STRETCH, _MOST_STRETCHES = 24, 40  # pairs that are tested together for being out of step
 _SHIFTS = (-3, -2, -1, 1, 2, 3)
@@ -105,7 +102,8 @@ def read_translation(
         raise InputError(f"{chinese.name} has no Chinese")
 
     if all(part.spoken.times for part in (*sources, *targets)):
-        pairs = _by_time(chinese, english, sources, targets)
+        groups = with_english_by_time(chinese, sources, "Chinese", english, targets)
+        pairs = [Pair(*group) for group in groups]
     elif len(rows := _rows_of(chinese)) == len(others := _rows_of(english)) > 0:
         pairs = _by_row(dict(zip(rows, others, strict=True)), sources, targets)
     elif is_one_file:
@@ -160,28 +158,6 @@ def _require_english(english: Side, parts: Sequence[Part], is_one_file: bool) ->
         "give its translation too, or --english-column" if is_one_file else "is it the right file?"
     )
     raise InputError(f"{english.name} has no English; {remedy}")
-
-
-def _by_time(
-    chinese: Side, english: Side, sources: Sequence[Part], targets: Sequence[Part]
-) -> list[Pair]:
-    times = ([part.spoken.times or (0, 0) for part in parts] for parts in (sources, targets))
-    pairs = [
-        Pair([sources[i] for i in ours], [targets[j] for j in theirs])
-        for ours, theirs in group_by_time(*times)
-    ]
-    alone = [pair for pair in pairs if not pair.english]
-    if 2 * len(alone) > len(pairs):
-        raise InputError(
-            f"the times of {chinese.name} and {english.name} don't match: {len(alone):,} of "
-            f"{len(pairs):,} Chinese cues have no English at the same time"
-        )
-    if alone:
-        place = chinese.place_of(alone[0].chinese[0])
-        logger.warning(
-            "%d cue(s) have no English at their time; the first is %s", len(alone), place
-        )
-    return pairs
 
 
 def _side_by_side(sources: Sequence[Part], targets: Sequence[Part]) -> list[Pair]:

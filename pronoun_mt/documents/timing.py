@@ -1,8 +1,14 @@
 """Grouping the cues of two subtitle files by when they show."""
 
 import bisect
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+
+from pronoun_mt.documents.sides import Part, Side
+from pronoun_mt.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 Times = tuple[float, float]
 Group = tuple[list[int], list[int]]
@@ -10,6 +16,29 @@ Group = tuple[list[int], list[int]]
 _LEAST_OVERLAP = 0.3  # of a cue's time
 _LOOKED_BACK = 12  # cues that began earlier, and may still be showing
 _MOST_CUES = 8  # in one group, on either side
+
+
+def with_english_by_time(
+    side: Side, parts: Sequence[Part], language: str, english: Side, english_parts: Sequence[Part]
+) -> list[tuple[list[Part], list[Part]]]:
+    """Groups of `parts`, each with the English that shows at the same time."""
+    times = ([part.spoken.times or (0, 0) for part in own] for own in (parts, english_parts))
+    groups = [
+        ([parts[i] for i in ours], [english_parts[j] for j in theirs])
+        for ours, theirs in group_by_time(*times)
+    ]
+    alone = [ours[0] for ours, theirs in groups if not theirs]
+    if 2 * len(alone) > len(groups):
+        raise InputError(
+            f"the times of {side.name} and {english.name} don't match: {len(alone):,} of "
+            f"{len(groups):,} {language} cues have no English at the same time"
+        )
+    if alone:
+        place = side.place_of(alone[0])
+        logger.warning(
+            "%d cue(s) have no English at their time; the first is %s", len(alone), place
+        )
+    return groups
 
 
 def group_by_time(ours: Sequence[Times], theirs: Sequence[Times]) -> list[Group]:

@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from helpers import needs, output_of, refusal, write
+from helpers import invoke, needs, output_of, refusal, write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -117,6 +117,18 @@ def test_what_cannot_be_inflected_surely_is_only_suggested(editor, english, fren
     result = edit(editor, english, french, wanted)
     assert result.edited == french
     assert reason in result.suggestions[0].reason
+
+
+def test_accents_that_are_saved_apart_from_their_letters(editor):
+    result = edit(editor, "It was closed.", "Il a e\u0301te\u0301 ferme\u0301.", "elle")
+    assert result.edited == "Elle a e\u0301te\u0301 fermée."
+
+
+def test_files_in_the_wrong_order_get_a_warning(tmp_path):
+    english, french = write(tmp_path / "en", ["It is the end."]), write(tmp_path / "fr", ["Fin."])
+    warning = "give that first"
+    assert warning in invoke("postedit", french, english, "-o", tmp_path / "out").output
+    assert warning not in invoke("postedit", english, french, "-o", tmp_path / "out").output
 
 
 def test_doubt_is_only_suggested(editor):

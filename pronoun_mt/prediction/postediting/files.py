@@ -2,6 +2,7 @@
 
 import itertools
 import logging
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from pronoun_mt.documents.formats.columns import Columns
 from pronoun_mt.documents.formats.records import Row
 from pronoun_mt.documents.reading import STDIN, length_error, read_in_step
 from pronoun_mt.documents.sides import Change, Part, Side, part_at
-from pronoun_mt.documents.timing import group_by_time
+from pronoun_mt.documents.timing import with_english_by_time
 from pronoun_mt.documents.writing import open_output, write_lines
 from pronoun_mt.errors import InputError
 from pronoun_mt.prediction.postediting.editor import Posteditor
@@ -20,6 +21,7 @@ from pronoun_mt.prediction.postediting.edits import Postedited
 
 logger = logging.getLogger(__name__)
 
+_ENGLISH_WORD = re.compile(r"\b(?:the|is|it|and|they|you)\b", re.IGNORECASE)
 _USUAL_COLUMNS = {
     "english": ("english", "en", "anglais", "source", "src"),
     "french": (
@@ -60,11 +62,13 @@ def read_translation(
         raise InputError("only one file can come from standard input")
     english = _open(english_path, input_format, "english", english_column)
     french = _open(french_path, input_format, "french", french_column)
+    _warn_unless_english(english, french)
     timed = [
         bool(x.parts) and all(part.spoken.times for part in x.parts) for x in (english, french)
     ]
     if all(timed):
-        return Translation(french, _by_time(english, french))
+        groups = with_english_by_time(french, french.parts, "French", english, english.parts)
+        return Translation(french, [Pair(theirs, ours) for ours, theirs in groups])
     if _rows(english) and _rows(french):
         return Translation(french, _by_row(english, french))
     if english.format.name == french.format.name == "text":
@@ -90,24 +94,16 @@ def _open(path: Path, input_format: str | None, language: str, column: str | Non
     return Side(path, reading, is_limited=False)
 
 
-def _by_time(english: Side, french: Side) -> list[Pair]:
-    times = ([part.spoken.times or (0, 0) for part in side.parts] for side in (french, english))
-    pairs = [
-        Pair([english.parts[j] for j in theirs], [french.parts[i] for i in ours])
-        for ours, theirs in group_by_time(*times)
-    ]
-    alone = [pair for pair in pairs if not pair.english]
-    if 2 * len(alone) > len(pairs):
-        raise InputError(
-            f"the times of {english.name} and {french.name} don't match: {len(alone):,} of "
-            f"{len(pairs):,} French cues have no English at the same time"
-        )
-    if alone:
-        place = french.place_of(alone[0].french[0])
-        logger.warning(
-            "%d cue(s) have no English at their time; the first is %s", len(alone), place
-        )
-    return pairs
+def _warn_unless_english(english: Side, french: Side) -> None:
+    """Otherwise nothing would be mended, and the French would pass for right."""
+    ours, theirs = (
+        sum(len(_ENGLISH_WORD.findall(part.text)) for part in side.parts)
+        for side in (english, french)
+    )
+    if theirs > 2 * ours + 1:
+        logger.warning("%s seems to be the English: give that first", french.name)
+    elif not _joined(english.parts).strip() and _joined(french.parts).strip():
+        logger.warning("%s has no English", english.name)
 
 
 def _rows(table: Side) -> list[list[Part]]:

@@ -2,6 +2,7 @@
 
 import importlib.util
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -12,6 +13,7 @@ from pronoun_mt.prediction.tokenisation import FRENCH
 
 PARSER = "fr_core_news_md"
 PARSER_CURE = f"Run: pip install spacy && python -m spacy download {PARSER}"
+_COMBINING = re.compile("[\u0300-\u036f]")
 _HYPHENATED = re.compile(
     r"(.+?)(?:-t)?-(ils?|elles?|on|je|tu|nous|vous|ce|l[ea]s?)(?:-(moi|lui|leur|nous))?",
     re.IGNORECASE,
@@ -30,7 +32,8 @@ class Word:
     children: "list[Word]" = field(default_factory=list, repr=False)
 
     def __post_init__(self) -> None:
-        self.text = self.written.lower().replace("’", "'")
+        self.cased = unicodedata.normalize("NFC", self.written).replace("’", "'")
+        self.text = self.cased.lower()
 
     @property
     def end(self) -> int:
@@ -43,11 +46,13 @@ class Word:
 
 def split_words(text: str) -> list[Word]:
     words: list[Word] = []
-    for token in FRENCH.finditer(text):
+    # An accent that is saved apart from its letter must stay in its word.
+    for token in FRENCH.finditer(_COMBINING.sub("_", text)):
         joined = _HYPHENATED.fullmatch(token[0])
         spans = [joined.span(n) for n in (1, 2, 3) if joined[n]] if joined else [(0, len(token[0]))]
         for start, end in spans:
-            words.append(Word(len(words), token.start() + start, token[0][start:end], start > 0))
+            written = text[token.start() + start : token.start() + end]
+            words.append(Word(len(words), token.start() + start, written, start > 0))
     return words
 
 
@@ -105,8 +110,5 @@ def _spelt_for_parser(words: Sequence[Word]) -> list[str]:
     """It would take a capital for a name, in a line of capitals or on a verb that has moved."""
     moved = {word.index - 1 for word in words if word.follows_its_verb}
     return [
-        word.text
-        if word.written.isupper() or word.index in moved
-        else word.written.replace("’", "'")
-        for word in words
+        word.text if word.written.isupper() or word.index in moved else word.cased for word in words
     ]
