@@ -6,7 +6,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from helpers import invoke, needs, output_of, refusal, write
+from helpers import needs, output_of, refusal, write
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -124,11 +124,12 @@ def test_accents_that_are_saved_apart_from_their_letters(editor):
     assert result.edited == "Elle a e\u0301te\u0301 fermée."
 
 
-def test_files_in_the_wrong_order_get_a_warning(tmp_path):
+def test_files_in_the_wrong_order_get_a_warning(tmp_path, caplog):
     english, french = write(tmp_path / "en", ["It is the end."]), write(tmp_path / "fr", ["Fin."])
-    warning = "give that first"
-    assert warning in invoke("postedit", french, english, "-o", tmp_path / "out").output
-    assert warning not in invoke("postedit", english, french, "-o", tmp_path / "out").output
+    output_of(tmp_path, "postedit", english, french)
+    assert "give that first" not in caplog.text
+    output_of(tmp_path, "postedit", french, english)
+    assert "give that first" in caplog.text
 
 
 def test_doubt_is_only_suggested(editor):
