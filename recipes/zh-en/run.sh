@@ -41,7 +41,7 @@ pronoun-mt train translation "$work/recovered-data" --finetune-from "$work/secon
 # Arguments: the new model's name, the model that it starts from, its updates, fairseq's options.
 train_on() {
     [ -d "$work/$1" ] && return
-    pronoun-mt train translation "$work/$1-data" --finetune-from "$work/$2" -o "$work/$1-best" \
+    pronoun-mt train translation "$work/${1%-again}-data" --finetune-from "$work/$2" -o "$work/$1-best" \
         --max-updates "$3" -- --max-tokens 2000 --update-freq 3 "${@:4}"
     pronoun-mt export "$work/$1-best.checkpoints/checkpoint_last.pt" -o "$work/$1"
 }
@@ -63,8 +63,17 @@ train_on mixed dialogue 900 --lr 2e-3 --end-learning-rate 1.27e-3 --seed 4 --war
 prepare_mix settled --last "$work/gold/train" --recoverer zh-recovery
 train_on settled mixed 510 --lr 1.1e-3 --end-learning-rate 5e-5 --seed 5 --warmup-updates 10
 
-# A short stage to fit it to a recoverer. Only this one needs running again for a new recoverer.
+# Arguments: the new model's name, the model whose last checkpoint it takes, and its other part.
+blend() {
+    [ -d "$work/$1" ] || python "$recipes/zh-en/blend.py" "$work/$2-best.checkpoints/checkpoint_last.pt" \
+        "$work/$3" "$work/$1" "$zh_wider_licence" "$corpora"
+}
+
 prepare_mix last --last "$work/gold/train" --recoverer zh-recovery --share 0.35
 train_on last settled 200 --lr 3e-4 --seed 6 --warmup-updates 5
-python "$recipes/zh-en/blend.py" "$work/last-best.checkpoints/checkpoint_last.pt" "$work/dialogue" \
-    "$work/zh-en" "$zh_wider_licence" "$corpora"
+blend blended last dialogue
+
+# A second round over the same two mixes. A third gained nothing on the tuning sets.
+train_on mixed-again blended 1400 --lr 1.6e-3 --end-learning-rate 8e-4 --seed 7 --warmup-updates 30
+train_on settled-again mixed-again 600 --lr 8e-4 --end-learning-rate 2e-5 --seed 8 --warmup-updates 10
+blend zh-en settled-again blended
