@@ -192,3 +192,14 @@ def test_an_encoder_joins_a_predictor_and_learns(roberta, task):
     assert predictions(task, bundle) == list(SLOTS)
     again = "train", "encoder", task, "--encoder", roberta[0], "--combine-with", bundle
     assert "from `train prediction`" in refusal(*again, "-o", task / "larger")
+
+
+@pytest.mark.gpu
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+def test_a_gpu_trains_and_agrees_with_the_cpu(roberta):
+    passage = Passage(["It", "rains"], [(0,)])
+    network = new_classifier(str(roberta[0]), 3).place_on("cuda")
+    fitting.fit(network, [fitting.Example(passage, [1])] * 320, 1e-3)
+    on_gpu = network.log_probabilities([passage])
+    assert on_gpu.argmax() == 1
+    assert network.cpu().log_probabilities([passage]) == pytest.approx(on_gpu, abs=0.2)
