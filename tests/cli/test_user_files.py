@@ -96,8 +96,6 @@ def test_an_interruption_leaves_the_file_whole(tmp_path, number, jobs):
     path = write(tmp_path / "a", ["不知道"] * 1_000_000)
     before = path.read_bytes()
     command = command_line("recover", path, "-o", path, *SCRIPTED, "--jobs", jobs)
-    # A shell leaves SIGINT ignored in the background jobs that it starts.
-    signal.signal(signal.SIGINT, signal.default_int_handler)
     with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as process:
         while process.poll() is None and not any(p.stat().st_size for p in tmp_path.glob(".*")):
             time.sleep(0.05)

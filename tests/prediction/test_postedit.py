@@ -85,6 +85,7 @@ They have changed. | Ils ont changé. | elles | Elles ont changé.
 They were written. | Ils ont été écrits. | elles | Elles ont été écrites.
 They have all left. | Ils sont tous partis. | elles | Elles sont toutes parties.
 They work every day. | Ils travaillent tous les jours. | elles | Elles travaillent tous les jours.
+Are they all ready? | Sont-ils tous prêts ? | elles | Sont-elles toutes prêtes ?
 They talked. | Ils se sont parlé. | elles | Elles se sont parlé.
 They did it themselves. | Ils l'ont fait eux-mêmes. | elles | Elles l'ont fait elles-mêmes.
 I want to return it. | Je veux le rendre. | elle | Je veux la rendre.

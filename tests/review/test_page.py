@@ -86,7 +86,7 @@ def test_an_episode_is_finished_with_the_keyboard_across_a_kill(start, expect, t
     press(page, "e", "!", "Enter")
     expect(page.locator("#save")).not_to_contain_text("Saved")
     process.send_signal(signal.SIGINT)
-    assert process.wait() == 0 and "I wondered!" in output.read_text()
+    assert process.wait(60) == 0 and "I wondered!" in output.read_text()
 
 
 def test_findings_clicks_and_the_cast_and_text_stays_text(start, expect, tmp_path):
