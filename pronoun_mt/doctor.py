@@ -15,8 +15,13 @@ from pronoun_mt.bundles.folders import (
     read_manifest,
 )
 from pronoun_mt.devices import choose_ctranslate_gpu, count_gpus
-from pronoun_mt.errors import KENLM_CURE, PronounMTError, extra_cure
-from pronoun_mt.prediction.postediting.words import PARSER, PARSER_CURE
+from pronoun_mt.errors import (
+    FRENCH_PARSER,
+    FRENCH_PARSER_CURE,
+    KENLM_CURE,
+    PronounMTError,
+    extra_cure,
+)
 from pronoun_mt.pretrained.location import given_base_folder
 from pronoun_mt.translation.backends.cache import cache_folder
 from pronoun_mt.version import __version__
@@ -85,7 +90,7 @@ def _optional_parts() -> Iterator[Finding]:
     parts = {f"[{extra}]": (modules, extra_cure(extra)) for extra, modules in _EXTRAS.items()}
     parts["kenlm"] = ("kenlm",), KENLM_CURE
     parts["spaCy's English"] = ("en_core_web_sm",), "Run: python -m spacy download en_core_web_sm"
-    parts["spaCy's French"] = ("spacy", PARSER), PARSER_CURE
+    parts["spaCy's French"] = ("spacy", FRENCH_PARSER), FRENCH_PARSER_CURE
     for subject, (modules, cure) in parts.items():
         if all(map(_has, modules)):
             yield Finding(subject, "ok", ", ".join(modules))

@@ -19,6 +19,8 @@ KENLM_CURE = (
     "It builds only on Python 3.12 or older, with a C++ compiler. "
     "In a clone of pronoun-mt, run: uv tool install --python 3.12 ."
 )
+FRENCH_PARSER = "fr_core_news_md"
+FRENCH_PARSER_CURE = f"Run: pip install spacy && python -m spacy download {FRENCH_PARSER}"
 
 
 def extra_cure(extra: str) -> str:

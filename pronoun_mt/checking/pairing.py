@@ -12,7 +12,7 @@ from pronoun_mt.documents.blocks import BOUNDARY, Edit
 from pronoun_mt.documents.files import Reading
 from pronoun_mt.documents.formats.records import Row
 from pronoun_mt.documents.languages import english_side, english_words, is_mostly_chinese
-from pronoun_mt.documents.sides import Change, Part, Side, english_reading, part_at, starts_of
+from pronoun_mt.documents.sides import Part, Side, english_reading, starts_of
 from pronoun_mt.documents.timing import with_english_by_time
 from pronoun_mt.errors import InputError
 from pronoun_mt.text.mentions import tokenise
@@ -55,16 +55,7 @@ class Pair:
         return self.chinese[0].opens_document
 
     def edits(self, side: Side, findings: Iterable[Finding]) -> list[tuple[int, Edit]]:
-        """For `Side.edited`. None are made unless all can be, or a verb might not agree."""
-        edits = [self.edit_for(side, change) for change in changes_of(findings)]
-        return [edit for edit in edits if edit] if all(edits) else []
-
-    def edit_for(self, side: Side, change: Change) -> tuple[int, Edit] | None:
-        part, offset = part_at(self.english, change.offset)
-        if offset + len(change.old) > len(part.text):
-            return None
-        edit = side.edit_for(part, change._replace(offset=offset))
-        return edit and (part.block, edit)
+        return side.edits_for(self.english, changes_of(findings))
 
 
 def in_documents(pairs: Iterable[Pair]) -> Iterator[tuple[Pair | None, Segment]]:

@@ -42,6 +42,10 @@ def _check_device(context: click.Context, parameter: click.Parameter, value: str
     return value.lower()
 
 
+def usual_checkpoints(output: Path) -> Path:
+    return Path(f"{output.resolve()}.checkpoints")
+
+
 def names_a_folder(name: str) -> bool:
     return name.endswith(("/", os.sep)) or Path(name).is_dir()
 

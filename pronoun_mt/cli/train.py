@@ -59,7 +59,7 @@ def _run(preset: Preset, output: Path, settings: dict[str, Any], keep: bool = Tr
     run = Run(**settings)
     if run.checkpoints and run.checkpoints.resolve().is_relative_to(output.resolve()):
         raise click.UsageError("--checkpoints can't be inside the output, which is replaced whole")
-    usual = Path(f"{output.resolve()}.checkpoints") if keep else None
+    usual = options.usual_checkpoints(output) if keep else None
     return run._replace(checkpoints=run.checkpoints or usual)
 
 

@@ -61,7 +61,9 @@ def it(
         raise click.UsageError("--verbnet and --previous-label are features that --encoder lacks")
     from pronoun_mt.it_function.encoder_training import fit_encoder
 
-    encoder = partial(fit_encoder, base=base, device=device, checkpoints=_checkpoints(output))
+    encoder = partial(
+        fit_encoder, base=base, device=device, checkpoints=options.usual_checkpoints(output)
+    )
     train_it(corpora, excluded, encoder, output, details)
 
 
@@ -136,9 +138,5 @@ def encoder(
     """
     from pronoun_mt.prediction.encoder_training import EncoderOptions, train_encoder
 
-    settings = EncoderOptions(base, partner, slots, _checkpoints(output), device)
+    settings = EncoderOptions(base, partner, slots, options.usual_checkpoints(output), device)
     train_encoder(data, output, settings, details)
-
-
-def _checkpoints(output: Path) -> Path:
-    return Path(f"{output.resolve()}.checkpoints")

@@ -91,7 +91,20 @@ class Side:
         line = part.line + block.source.count("\n", positions[0], positions[offset])
         return ":".join(filter(None, [self.name, block.member, str(line)]))
 
-    def edit_for(self, part: Part, change: Change) -> Edit | None:
+    def edits_for(self, parts: Sequence[Part], changes: Iterable[Change]) -> list[tuple[int, Edit]]:
+        """For `edited`, from changes to the parts' joined text. None are made unless all can be,
+        or a word might be left that doesn't agree."""
+        edits = []
+        for change in changes:
+            part, offset = part_at(parts, change.offset)
+            fits = offset + len(change.old) <= len(part.text)
+            edit = self._edit_for(part, change._replace(offset=offset)) if fits else None
+            if edit is None:
+                return []
+            edits.append((part.block, edit))
+        return edits
+
+    def _edit_for(self, part: Part, change: Change) -> Edit | None:
         """The least edit of the block's source. None if markup stands inside what changes."""
         block, positions = self.blocks[part.block], part.spoken.positions
         pairs = zip(change.old[:-1], change.new, strict=False)

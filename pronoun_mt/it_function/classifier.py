@@ -7,7 +7,6 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from pronoun_mt.bundles.folders import open_model
 from pronoun_mt.it_function.features import Instance, instances
 from pronoun_mt.it_function.labels import IT_LABELS
 from pronoun_mt.it_function.parsing import parse, pipeline
@@ -35,12 +34,6 @@ class ItClassifier:
     verb_subjects: dict[str, str]  # from VerbNet
     event_subjects: dict[str, float]
     uses_previous_label: bool
-
-    @classmethod
-    def load(cls, model: str | Path | None = None) -> "ItClassifier":
-        bundle = open_model(model or DEFAULT_MODEL, MODEL_KIND)
-        with bundle.reading():
-            return cls.from_json(bundle.file(MODEL_FILE).read_bytes())
 
     @classmethod
     def from_json(cls, text: str | bytes) -> "ItClassifier":

@@ -21,6 +21,7 @@ _FEMININE_DETERMINERS = frozenset("la une cette ma ta sa quelle aucune".split())
 _PLURAL_DETERMINERS = frozenset(
     "les des ces aux mes tes ses nos vos leurs quelques plusieurs".split()
 )
+_DETERMINERS = _MASCULINE_DETERMINERS | _FEMININE_DETERMINERS | _PLURAL_DETERMINERS
 _DEMONSTRATIVES = {
     "celui": "ms",
     "celle": "fs",
@@ -83,11 +84,10 @@ def _noun(line: Line, word: Word, inflections: Inflections) -> Mention | None:
     tag = inflections.nouns.get(word.text, "")
     if word.tag == "PRON":
         tag = _DEMONSTRATIVES.get(word.text.partition("-")[0], "")
-    determiners = _MASCULINE_DETERMINERS | _FEMININE_DETERMINERS | _PLURAL_DETERMINERS
     is_tagged_so = word.tag in ("NOUN", "PROPN")
-    if not is_tagged_so and not (tag and (word.tag == "PRON" or before in determiners)):
+    if not is_tagged_so and not (tag and (word.tag == "PRON" or before in _DETERMINERS)):
         return None
-    determiner = determiner or (before if before in determiners else "")
+    determiner = determiner or (before if before in _DETERMINERS else "")
     gender, number = tag or "??"
     if gender == "?":
         gender = MASCULINE if determiner in _MASCULINE_DETERMINERS else gender
@@ -135,9 +135,11 @@ def choice_for(line: Line, pronoun: Pronoun, mentions: Sequence[Sequence[Mention
                 f"same verb={mention.word.head is word.head},{word.follows_its_verb}",
             ]
         candidates.append((mention, features))
+        if len(candidates) == _MOST_CANDIDATES:
+            break
     context = _context(line, pronoun, use)
     return Choice(
-        candidates[:_MOST_CANDIDATES],
+        candidates,
         [f"none,{x}" for x in context],
         [f"default,{x}" for x in context],
     )

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pronoun_mt.bundles.folders import open_model
-from pronoun_mt.errors import InputError
+from pronoun_mt.errors import FRENCH_PARSER_CURE, InputError
 from pronoun_mt.prediction import formats
 from pronoun_mt.prediction.classes import FRENCH, OTHER, class_of
 from pronoun_mt.prediction.features import EARLIER_SENTENCES
@@ -20,12 +20,7 @@ from pronoun_mt.prediction.postediting.antecedents import Choice, Mention, logis
 from pronoun_mt.prediction.postediting.edits import Edit, Postedited, edit_of
 from pronoun_mt.prediction.postediting.lines import Line, Pronoun, read_lines, with_pronouns
 from pronoun_mt.prediction.postediting.word_classes import SENTENCE_ENDS
-from pronoun_mt.prediction.postediting.words import (
-    PARSER_CURE,
-    Word,
-    has_parser,
-    uninverted,
-)
+from pronoun_mt.prediction.postediting.words import Word, has_parser, uninverted
 from pronoun_mt.prediction.predictor import Predictor
 from pronoun_mt.prediction.task_files import PLACEHOLDER, Sentence
 
@@ -70,7 +65,7 @@ class Posteditor:
         if not self._parses:
             logger.warning(
                 "with no French parser, only subjects that nothing agrees with are mended. %s",
-                PARSER_CURE,
+                FRENCH_PARSER_CURE,
             )
 
     def postedit(self, pairs: Iterable[tuple[str, str]]) -> Iterator[Postedited]:

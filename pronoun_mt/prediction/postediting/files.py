@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from pronoun_mt.documents.blocks import Edit
 from pronoun_mt.documents.files import Reading
 from pronoun_mt.documents.formats.columns import Columns
 from pronoun_mt.documents.formats.records import Row
 from pronoun_mt.documents.reading import STDIN, length_error, read_in_step
-from pronoun_mt.documents.sides import Change, Part, Side, part_at
+from pronoun_mt.documents.sides import Change, Part, Side
 from pronoun_mt.documents.timing import with_english_by_time
 from pronoun_mt.documents.writing import open_output, write_lines
 from pronoun_mt.errors import InputError
@@ -69,8 +70,8 @@ def read_translation(
     if all(timed):
         groups = with_english_by_time(french, french.parts, "French", english, english.parts)
         return Translation(french, [Pair(theirs, ours) for ours, theirs in groups])
-    if _rows(english) and _rows(french):
-        return Translation(french, _by_row(english, french))
+    if (english_rows := _rows(english)) and (french_rows := _rows(french)):
+        return Translation(french, _by_row(english, french, english_rows, french_rows))
     if english.format.name == french.format.name == "text":
         lines = read_in_step(english_path, english.parts, french_path, french.parts)
         surplus = (Pair([], [part]) for part in french.parts[len(lines) :])
@@ -111,8 +112,9 @@ def _rows(table: Side) -> list[list[Part]]:
     return [cells.get(n, []) for n, block in enumerate(table.blocks) if isinstance(block, Row)]
 
 
-def _by_row(english: Side, french: Side) -> list[Pair]:
-    ours, theirs = _rows(english), _rows(french)
+def _by_row(
+    english: Side, french: Side, ours: list[list[Part]], theirs: list[list[Part]]
+) -> list[Pair]:
     if english.path == french.path and ours == theirs:
         raise InputError(
             f"{french.name} gives one column for both languages; "
@@ -135,8 +137,7 @@ def postedit_translation(editor: Posteditor, translation: Translation) -> Iterat
     results = list(editor.postedit(texts))
     for pair, place in zip(translation.pairs, places, strict=True):
         result = results[place]
-        # Half of a repair would be worse than none.
-        if not all(_source_edits(translation.french, pair, result)):
+        if result.edits and not _source_edits(translation.french, pair, result):
             held = (
                 edit._replace(reason="markup or a line break is inside it") for edit in result.edits
             )
@@ -148,14 +149,8 @@ def _joined(parts: Sequence[Part]) -> str:
     return " ".join(part.text for part in parts)
 
 
-def _source_edits(
-    french: Side, pair: Pair, result: Postedited
-) -> Iterator[tuple[int, tuple[int, int, str]] | None]:
-    for offset, old, new, *_ in result.edits:
-        part, offset = part_at(pair.french, offset)
-        fits = offset + len(old) <= len(part.text)
-        edit = french.edit_for(part, Change(offset, old, new)) if fits else None
-        yield edit and (part.block, edit)
+def _source_edits(french: Side, pair: Pair, result: Postedited) -> list[tuple[int, Edit]]:
+    return french.edits_for(pair.french, (Change(x.offset, x.old, x.new) for x in result.edits))
 
 
 def write_results(
@@ -169,7 +164,6 @@ def write_results(
         edit
         for pair, result in zip(translation.pairs, results, strict=True)
         for edit in _source_edits(french, pair, result)
-        if edit
     )
     texts = french.edited(edits)
     if output_format == "plain":

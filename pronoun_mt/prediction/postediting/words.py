@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
+from pronoun_mt.errors import FRENCH_PARSER
 from pronoun_mt.prediction.postediting.word_classes import CLITICS, SUBJECTS
 from pronoun_mt.prediction.tokenisation import FRENCH
 
-PARSER = "fr_core_news_md"
-PARSER_CURE = f"Run: pip install spacy && python -m spacy download {PARSER}"
 _COMBINING = re.compile("[\u0300-\u036f]")
 _HYPHENATED = re.compile(
     r"(.+?)(?:-t)?-(ils?|elles?|on|je|tu|nous|vous|ce|l[ea]s?)(?:-(moi|lui|leur|nous))?",
@@ -57,14 +56,14 @@ def split_words(text: str) -> list[Word]:
 
 
 def has_parser() -> bool:
-    return all(map(importlib.util.find_spec, ("spacy", PARSER)))
+    return all(map(importlib.util.find_spec, ("spacy", FRENCH_PARSER)))
 
 
 @cache
 def _pipeline() -> Any:
     import spacy
 
-    return spacy.load(PARSER, exclude=["ner", "lemmatizer"])
+    return spacy.load(FRENCH_PARSER, exclude=["ner", "lemmatizer"])
 
 
 def parse(lines: Sequence[Sequence[Word]]) -> None:
