@@ -1,25 +1,16 @@
 """Choosing among a bundle's candidate translations by what they keep, and not by score alone."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pronoun_mt.text.script import simplify
-from pronoun_mt.text.segment import Pronoun, Segment
+from pronoun_mt.text.segment import Segment
+from pronoun_mt.translation.obedience import count_ignored
 from pronoun_mt.translation.shields.verbatim import PLACEHOLDERS
 
 # What each fault takes from a candidate's score, which is its mean log probability.
 _SHIELD, _GIVEN_PRONOUN, _NEGATION = 10.0, 2.0, 0.3
 
-_YOU, _THEY = ("you", "you", "your|yours"), ("they", "them", "their|theirs")
-_FORMS = {  # subject, object, possessive
-    **{"我": ("i", "me", "my|mine"), "他": ("he", "him", "his"), "她": ("she", "her", "her|hers")},
-    **{"它": ("it", "it", "its"), "我们": ("we|let's", "us|let's", "our|ours")},
-    **dict.fromkeys(("你", "您", "你们"), _YOU),
-    **dict.fromkeys(("他们", "她们", "它们"), _THEY),
-}
-_WRITTEN = re.compile("[我你他她它]们?|您")
 # These hold 不, 没 or 别 and deny nothing, or only ask.
 _NOT_NEGATION = re.compile(
     r"(.)[不没]\1|不[错过久少然管论仅但禁由得断停止如妨免愧料幸安好同用客]|[要差对了]不[多起得]?|不是.*[吗嘛]"
@@ -65,37 +56,6 @@ def _penalty(source: Segment, english: str) -> float:
     denies = _NEGATION_WORD.search(text) and _NEGATION_WORD.search(_NOT_NEGATION.sub("", text))
     return (
         _SHIELD * (faults + bool(invents_number or touches_shield or invents_currency))
-        + _GIVEN_PRONOUN * _ignored_pronouns(source, english)
+        + _GIVEN_PRONOUN * count_ignored(source, english)
         + _NEGATION * bool(denies and not _ENGLISH_NEGATION.search(english))
     )
-
-
-def _ignored_pronouns(source: Segment, english: str) -> int:
-    """How many of those that a reviewer or the cast chose are missing."""
-    given = [p for p in source.pronouns if p.origin != "model" and _person(p) in _FORMS]
-    if not given:
-        return 0
-    english = english.lower()
-
-    def count(forms: str) -> int:
-        return len(re.findall(rf"\b(?:{forms})\b", english))
-
-    written = Counter(_FORMS[x] for x in _WRITTEN.findall(simplify(source.text)))
-    missing = 0
-    for forms, wanted in Counter(_FORMS[_person(p)] for p in given).items():
-        own = Counter(_wanted_forms(p) for p in given if _FORMS[_person(p)] == forms)
-        in_wrong_form = sum(max(n - count(form), 0) for form, n in own.items())
-        # The pronouns that the Chinese writes have first claim on the English ones.
-        missing += max(in_wrong_form, min(wanted + written[forms] - count("|".join(forms)), wanted))
-    return missing
-
-
-def _person(pronoun: Pronoun) -> str:
-    return simplify(pronoun.pronoun).removesuffix("的")
-
-
-def _wanted_forms(pronoun: Pronoun) -> str:
-    subject, object_, possessive = _FORMS[_person(pronoun)]
-    if pronoun.pronoun.endswith("的"):
-        return possessive
-    return f"{subject}|{object_}"

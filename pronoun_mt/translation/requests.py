@@ -5,6 +5,7 @@ from collections import deque
 from pronoun_mt.cast.cast import Cast
 from pronoun_mt.text.chunks import Chunk, Context
 from pronoun_mt.text.segment import has_chinese
+from pronoun_mt.translation.obedience import lost_pronouns
 from pronoun_mt.translation.protocol import Reply, Request, TranslationBackend
 from pronoun_mt.translation.verification import verify
 
@@ -14,7 +15,7 @@ def translate_chunk(
 ) -> list[Reply]:
     """One reply for each line. One with no Chinese, `[doc]` included, is copied.
 
-    Whatever the backend, a reply that lost a number, a name or the like gets a warning.
+    Whatever the backend, a reply that lost a number, a name or a tagged pronoun gets a warning.
     """
     results = [Reply(line.text) for line in chunk.lines]
     requests, places = [], []
@@ -27,6 +28,7 @@ def translate_chunk(
     replies = backend.translate(requests) if requests else []
     for wanted, own in zip(places, replies, strict=True):
         for place, reply in zip(wanted, own, strict=True):
-            lost = verify(chunk.lines[place].text, reply.english, cast)
+            line = chunk.lines[place]
+            lost = verify(line.text, reply.english, cast) + lost_pronouns(line, reply.english)
             results[place] = Reply(reply.english, (*reply.warnings, *(x.message for x in lost)))
     return results

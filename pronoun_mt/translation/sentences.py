@@ -15,6 +15,7 @@ from pronoun_mt.translation.joining import (
     with_english_punctuation,
     with_english_stops,
 )
+from pronoun_mt.translation.obedience import lost_pronouns
 from pronoun_mt.translation.protocol import Reply, Request
 from pronoun_mt.translation.shields.protected import Protected, find_protected
 from pronoun_mt.translation.shields.stand_ins import HIDDEN, Disguised, disguise, marked
@@ -41,7 +42,7 @@ class _Line(NamedTuple):
 class _Attempt(NamedTuple):
     english: str
     misplaced: Sequence[str]  # what the model left out, which was put at its piece's end
-    faults: int
+    faults: tuple[int, int]  # in what is protected, which comes first, and in tagged pronouns
 
 
 @dataclass(frozen=True)
@@ -60,7 +61,7 @@ class BySentence:
         ]
         best = self._attempt(lines, self.ways[0])
         for way in self.ways[1:]:
-            failed = [index for index, attempt in enumerate(best) if attempt.faults]
+            failed = [index for index, attempt in enumerate(best) if any(attempt.faults)]
             again = self._attempt([lines[index] for index in failed], way)
             for index, attempt in zip(failed, again, strict=True):
                 best[index] = min(best[index], attempt, key=lambda x: x.faults)
@@ -86,7 +87,8 @@ class BySentence:
             lost = losses(line.segment.text, line.protected, english)
             # A program breaks without its placeholder, so one out of place is the lesser fault.
             faults = len(misplaced) + sum(2 if x.kind == "placeholder" else 1 for x in lost)
-            attempts.append(_Attempt(english, misplaced, faults))
+            ignored = len(lost_pronouns(line.segment, english))
+            attempts.append(_Attempt(english, misplaced, (faults, ignored)))
         return attempts
 
     def _translate(

@@ -19,7 +19,7 @@ _MOST_CANDIDATES = 20
 
 
 class Loss(NamedTuple):
-    kind: Literal["number", "name", "term", "placeholder", "quotation"]
+    kind: Literal["number", "name", "term", "placeholder", "quotation", "pronoun"]
     chinese: str  # as the line writes it
     expected: str  # the English that it should have become
     span: Span | None = None  # what stands in its place in the English, if that can be told

@@ -57,7 +57,7 @@ def test_a_request_has_context_speakers_the_cast_and_hints(tmp_path):
 
 
 def test_a_reviewer_s_pronoun_is_a_fact_and_the_model_s_a_guess(tmp_path):
-    with serving() as server:
+    with serving(lambda asked: says({"1": "She doesn't know."})) as server:
         output_of(tmp_path, *command(server, tmp_path, ["<她>不知道"], ["--reviewed"]))
         output_of(tmp_path, *command(server, tmp_path, ["确定吗"], SCRIPTED))
     assert [x.content["lines"][0]["dropped_pronouns"] for x in server.asked] == [
@@ -131,6 +131,18 @@ def test_a_line_that_lost_a_number_is_asked_for_alone(tmp_path, caplog, mends):
         result = one_at_a_time(server, tmp_path, ["好1", "1299元"])
     assert result == ["en 1", "1,299 yuan." if mends else "$129"] and len(server.asked) == 2
     assert ("line 2: the English lacks the number 1,299 yuan" in caplog.text) != mends
+
+
+@pytest.mark.parametrize("mends", [True, False])
+def test_a_line_that_lost_a_tagged_pronoun_is_asked_for_again(tmp_path, caplog, mends):
+    def script(asked):
+        is_told = "faults_of_your_last_answer" in asked.content
+        return says({"1": "She left." if mends and is_told else "He left."})
+
+    with serving(script) as server:
+        result = output_of(tmp_path, *command(server, tmp_path, ["<她>走了"], ["--reviewed"]))
+    assert result == ("She left.\n" if mends else "He left.\n")
+    assert ('line 1: the English lacks the pronoun "she"' in caplog.text) != mends
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from pronoun_mt.translation.backends.endpoint.batches import batches, part
 from pronoun_mt.translation.backends.endpoint.client import Client, StoppedError
 from pronoun_mt.translation.backends.endpoint.store import Store, read_lines, save_lines
 from pronoun_mt.translation.joining import with_english_stops
+from pronoun_mt.translation.obedience import lost_pronouns
 from pronoun_mt.translation.protocol import Reply, Request, Settings
 from pronoun_mt.translation.verification import Loss, verify
 
@@ -104,13 +105,12 @@ class EndpointBackend:
 
     def _mend(self, batch: _Batch, index: int, stop: threading.Event) -> None:
         """A line that lost something is asked for alone, with its faults. The better one stays."""
-        chinese, cast = batch.request.segments[index].text, Cast(tuple(batch.request.glossary))
+        line, cast = batch.request.segments[index], Cast(tuple(batch.request.glossary))
 
         def faults(english: str) -> tuple[bool, list[Loss]]:
             # A name that we only guessed is never forced on a model that may know better.
-            return has_chinese(english), [
-                x for x in verify(chinese, english, cast) if not x.is_guess
-            ]
+            lost = [x for x in verify(line.text, english, cast) if not x.is_guess]
+            return has_chinese(english), lost + lost_pronouns(line, english)
 
         is_chinese, lost = faults(batch.english[index])
         if not is_chinese and not lost:
