@@ -79,6 +79,30 @@ def test_the_cases(name, expected):
         ("星期三见", "Wednesday"),
         ("九十年代", "90s"),
         ("三百块美金", "300 dollars"),
+        ("五十两银子", "50 taels"),
+        ("纹银一千两百两", "1,200 taels"),
+        ("三两银子", "3 taels"),
+        ("赏金10两。", "10 taels"),
+        ("一万两千", "12,000"),
+        ("一百零两个", "102"),
+        ("三百块灵石", "300"),
+        ("一千块下品灵石", "1,000"),
+        ("3到5万块砖", "30,000 to 50,000"),
+        ("472块金牌", "472"),
+        ("切成了12块。", "12"),
+        ("五百块奖金", "500 yuan"),
+        ("吃了700块，真贵", "700 yuan"),
+        ("有三百块耶", "300 yuan"),
+        ("一百元宝", "100"),
+        ("几十亿元", "billions of yuan"),
+        ("数万亿美元", "trillions of dollars"),
+        ("二○○八年", "2008"),
+        ("八月十五的晚上", "the 15th day of the 8th lunar month"),
+        ("八月十五日", "August 15"),
+        ("农历七月七日", "the 7th day of the 7th lunar month"),
+        ("九月初三", "the 3rd day of the 9th lunar month"),
+        ("腊月廿八", "the 28th day of the 12th lunar month"),
+        ("大正月里", "the 1st lunar month"),
     ],
 )
 def test_a_quantity(text, expected):
@@ -88,7 +112,7 @@ def test_a_quantity(text, expected):
 @pytest.mark.parametrize(
     "text",
     "千万别去 万一下雨 十分感谢 一起走 一五一十 乱七八糟 快一点 有一点累 三五十个 几十万 "
-    "每周一次 八成是他 "
+    "每周一次 八成是他 七零八落 九牛一毛 三六九等 三四两不等 两月后 切成了六块 几百块灵石 反正月底 "
     "一成不变 三成员 一块儿去 这两点很重要 第二天 一模一样 十字路口 零食 三心二意".split(),
 )
 def test_what_only_looks_like_a_number(text):
@@ -103,12 +127,18 @@ def test_any_whole_number_keeps_its_value(number, spelt):
     assert not verify(text, quantity.english) and verify(text, f"{number + 1} yuan")
 
 
-@given(st.text("0159.,:-/%¥ 零一两十百万亿点分半月日年折第块元多之到下午", max_size=14))
+@given(st.text("0159.,:-/%¥ 零一两十百万亿点分半月日年折第块元多之到下午初正银几石", max_size=14))
 def test_our_own_english_always_verifies(text):
     quantities = find_quantities(text)
     assert all(0 <= x.start < x.end <= len(text) for x in quantities)
     lost = verify(text, " ; ".join(x.english for x in quantities))
     assert not [loss for loss in lost if loss.kind == "number"]
+
+
+def test_a_lunar_date_keeps_its_day_or_its_festival():
+    assert not verify("八月十五见", "See you at the Mid-Autumn Festival.")
+    assert not verify("九月初三", "On the third of the ninth month")
+    assert verify("九月初三", "On the fourth of the ninth month")
 
 
 def test_an_age_is_not_part_of_the_number_before_it():

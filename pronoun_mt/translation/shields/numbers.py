@@ -6,7 +6,15 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from pronoun_mt.translation.shields.english_numbers import MONTHS, SMALL, WEEKDAYS
-from pronoun_mt.translation.shields.numerals import ARABIC, NUMERAL, in_figures, ordinal, value_of
+from pronoun_mt.translation.shields.money import CURRENCY, currency_of
+from pronoun_mt.translation.shields.numerals import (
+    ARABIC,
+    METAL,
+    NUMERAL,
+    in_figures,
+    ordinal,
+    value_of,
+)
 
 Reading = tuple[Decimal | int, ...]
 
@@ -23,14 +31,7 @@ class Quantity(NamedTuple):
 
 
 _HALF_WIDTH = str.maketrans("０１２３４５６７８９％￥．", "0123456789%¥.")
-_CURRENCIES = {
-    **dict.fromkeys(["元人民币", "块人民币", "人民币", "块钱", "元钱", "元", "块"], "yuan"),
-    **{"美元": "dollars", "美金": "dollars", "欧元": "euros", "英镑": "pounds", "日元": "yen"},
-    **{"块美金": "dollars", "块美元": "dollars"},
-    **{"韩元": "won", "港元": "Hong Kong dollars", "港币": "Hong Kong dollars"},
-    **dict.fromkeys(["元新台币", "新台币", "台币"], "Taiwan dollars"),
-    **{"澳元": "Australian dollars", "加元": "Canadian dollars", "卢布": "roubles"},
-}
+_CIRCLES = re.compile("(?<=[一二三四五六七八九])[○◯]+")  # typed for 〇, as in 二○○八年
 _SIGNS = {"¥": "yuan", "$": "dollars", "€": "euros", "£": "pounds"}
 _PERIODS = {
     **dict.fromkeys(["凌晨", "清晨", "早上", "早晨", "上午"], "a.m."),
@@ -40,8 +41,11 @@ _PARTS = {"章": "Chapter", "集": "Episode", "季": "Season", "卷": "Volume", 
 _SEVERAL = {
     **{"十": "dozens of", "百": "hundreds of", "千": "thousands of", "万": "tens of thousands of"},
     **{"十万": "hundreds of thousands of", "百万": "millions of", "千万": "tens of millions of"},
-    "亿": "hundreds of millions of",
+    **{"亿": "hundreds of millions of", "十亿": "billions of", "百亿": "tens of billions of"},
+    **{"千亿": "hundreds of billions of", "万亿": "trillions of"},
 }
+_LUNAR_MONTHS = {"正": 1, "腊": 12}
+_FESTIVALS = {(2, 2), (3, 3), (5, 5), (7, 7), (9, 9), (7, 15), (8, 15), (1, 1), (1, 15)}
 _QUARTERS = {"半": 30, "一刻": 15, "三刻": 45}
 _MEASURES = (
     "个位名人口只条本张件次遍岁年天周秒米斤吨克里尺寸辆台部家间座层楼号页章集份杯瓶碗把双套场"
@@ -53,17 +57,16 @@ _IDIOM = re.compile(
     "十分(?!钟|之)|十万火急|十万八千里|三十六计|十八般|十八层地狱|三百六十行|九九八十一|二百五(?![十万元块])"
     "|五十步笑百步|八九不离十|三七二十一|十字|十足|十全十美|一[点时]一[点滴]|[一两]点点|一块儿"
     "|一成不变|八成[是会要也就又没不]|一毛[不钱]|七七八八|三三两两|三天两头|两口子|四周|三番[两五]次|零[件钱食售]"
-    "|大年三十|双十[一二]|[几数][十百千万亿]+(?![十百千万亿元块])|[百千万]万|第[一二](?![十百千万章集季卷页])"
-    "|两人|(?<=[过这前])两天|(?<=[说聊])两句"
+    f"|[几数][十百千万亿]+(?![十百千万亿]|{CURRENCY})"
+    "|大年三十|双十[一二]|[百千万]万|第[一二](?![十百千万章集季卷页])"
+    "|两人|(?<=[过这前])两天|(?<=[说聊])两句|七零八[落碎散]|九牛.?一毛|三三五五|三六九等|(?<=们)两成"
 )
 _HAN = "\u4e00-\u9fff"
 _UNITS = "一二三四五六七八九"
 _ONE_TO_99 = "[0-9]{1,2}|[二三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九]|零"
 _YEAR = "[12][0-9]{3}|[一二][零〇一二三四五六七八九]{3}"
 _PERIOD = f"(?:(?P<period>{'|'.join(_PERIODS)}) ?)?"
-_CURRENCY = f"(?P<currency>{'|'.join(sorted(_CURRENCIES, key=len, reverse=True))})"
-# 块 also counts pieces, and 点 points. They are money and hours at a clause's end or before these.
-_AFTER_MONEY = re.compile(f"[^{_HAN}]|$|[的了吧啊呢吗呀就都也还才给一左以买是在我你他她能够对多]")
+# 点 also counts points. It is an hour at a clause's end or before these.
 _AFTER_HOUR = re.compile(
     f"[^{_HAN}]|$|[了的在到才就开见起去来前后左多以之吧吗啊呢上下出回睡关再准叫要至我你他她吃结]"
 )
@@ -71,7 +74,7 @@ _AFTER_HOUR = re.compile(
 
 def find_quantities(text: str) -> list[Quantity]:
     """Those in `text`, which is in simplified script, in order."""
-    text = text.translate(_HALF_WIDTH)
+    text = _CIRCLES.sub(lambda x: "〇" * len(x[0]), text.translate(_HALF_WIDTH))
     found, position = [], 0
     while start := _START.search(text, position):
         if idiom := _IDIOM.match(text, start.start()):
@@ -96,13 +99,29 @@ def _whole(numeral: str | None) -> int:
 
 def _date(match: re.Match[str]) -> Quantity | None:
     year, month, day = (_whole(match[part]) for part in ("year", "month", "day"))
-    if not 1 <= month <= 12 or day > 31:
+    if not 1 <= month <= 12 or day > 31 or match["month"] == "两":
         return None
     english = MONTHS[month - 1] + (f" {day}" if day else "")
     if year:
         english += f", {year}" if day else f" {year}"
     values = tuple(filter(None, (year, month, day)))
     return Quantity(*match.span(), english, (values,), "date" if day else "month")
+
+
+def _lunar_date(match: re.Match[str]) -> Quantity | None:
+    """八月十五 is no day of August."""
+    name, day_name = match["month"], match["day"] or ""
+    month = _LUNAR_MONTHS.get(name) or _whole(name)
+    day = _whole(day_name.removeprefix("初").replace("廿", "二十"))
+    is_festival = (month, day) in _FESTIVALS
+    is_lunar = match["calendar"] or name in _LUNAR_MONTHS or day_name[:1] in ("初", "廿")
+    # A festival is also written bare, unless it is in 正月.
+    is_lunar = is_lunar or (is_festival and month > 1 and not match["sign"])
+    if not is_lunar or not 1 <= month <= 12 or day > 30:
+        return None
+    english = f"the {ordinal(day)} day of " * bool(day) + f"the {ordinal(month)} lunar month"
+    reading = (day,) if day and not is_festival else ()  # a festival may go by its name
+    return Quantity(*match.span(), english, (reading,), "date" if day else "month")
 
 
 def _year(match: re.Match[str]) -> Quantity | None:
@@ -198,6 +217,14 @@ def _height(match: re.Match[str]) -> Quantity:
     return Quantity(*match.span(), f"{value} meters", ((value,), (100 * value,)), "measure")
 
 
+def _taels(match: re.Match[str]) -> Quantity | None:
+    value = value_of(match["number"] + (match["scale"] or ""))
+    if not value:
+        return None
+    english = f"{'more than ' * bool(match['more'])}{in_figures(value)} tael{'s' * (value != 1)}"
+    return Quantity(*match.span(), english, ((value,),), "measure")
+
+
 def _and_a_half(match: re.Match[str]) -> Quantity:
     whole = _whole(match["number"])
     value = whole + Decimal("0.5")
@@ -211,7 +238,7 @@ def _score(match: re.Match[str]) -> Quantity:
 
 def _rough(match: re.Match[str]) -> Quantity | None:
     """两三千 and 几百块 have no one value to verify, but their currency must still be kept."""
-    currency, scale = _CURRENCIES.get(match["currency"], ""), match["scale"]
+    (currency, stop), scale = currency_of(match), match["scale"]
     if match["low"]:
         low, high = (value_of(match[end] + scale) for end in ("low", "high"))
         if not low or not high or _whole(match["high"]) != _whole(match["low"]) + 1:
@@ -222,7 +249,7 @@ def _rough(match: re.Match[str]) -> Quantity | None:
     else:
         return None
     form = "money" if currency else "number"
-    return Quantity(*match.span(), f"{english} {currency}".strip(), ((),), form, currency)
+    return Quantity(match.start(), stop, f"{english} {currency}".strip(), ((),), form, currency)
 
 
 def _ordinal(match: re.Match[str]) -> Quantity | None:
@@ -247,10 +274,11 @@ def _range(match: re.Match[str]) -> Quantity | None:
     low, high = (value_of(match[end] + match["scale"]) for end in ("low", "high"))
     if not low or not high or low >= high:
         return None
-    currency = _CURRENCIES.get(match["currency"], "")
+    currency, stop = currency_of(match)
     english = f"{in_figures(low)} to {in_figures(high)} {currency}".strip()
     readings = ((low, high), *(((low / 10**n), high) for n in (3, 6, 9)))
-    return Quantity(*match.span(), english, readings, "money" if currency else "number", currency)
+    form = "money" if currency else "number"
+    return Quantity(match.start(), stop, english, readings, form, currency)
 
 
 def _amount(match: re.Match[str]) -> Quantity | None:
@@ -258,12 +286,9 @@ def _amount(match: re.Match[str]) -> Quantity | None:
     value = value_of(numeral)
     if value is None:
         return as_code(match) if numeral.isascii() else None
-    end, currency = match.end(), _CURRENCIES.get(match["currency"], "")
-    if match["currency"] == "块" and not match["tenths"] and value < 100:
-        if numeral == "一" or not _AFTER_MONEY.match(text, end):
-            end, currency = match.start("currency"), ""
-    elif match["currency"] == "元" and text[end : end + 1] in [*"素旦宵化首论"]:
-        end, currency = match.start("currency"), ""
+    currency, end = currency_of(match, is_small=value < 100)
+    if match[0] == "一块":  # "together", or "a piece of"
+        return None
     if currency and match["tenths"]:
         value += Decimal(_whole(match["tenths"])) / 10 + Decimal(_whole(match["cents"])) / 100
     is_spelt = not numeral[0].isascii()
@@ -298,13 +323,19 @@ def _amount(match: re.Match[str]) -> Quantity | None:
 _AMOUNT = (
     rf"(?P<minus>(?<=[{_HAN}])-(?=[0-9])|零下)?(?:(?P<sign>[¥$€£]) ?|人民币(?=.{{1,16}}元))?"
     rf"(?P<number>{NUMERAL})(?: ?(?P<more>[多余]|(?<=十)几)(?P<scale>[万亿]+)?)?"
-    rf"(?: ?(?P<percent>%)| ?(?P<degrees>℃|°[CF]?)| ?{_CURRENCY}"
+    rf"(?: ?(?P<percent>%)| ?(?P<degrees>℃|°[CF]?)| ?{CURRENCY}"
     r"(?:(?<=[块元])(?P<tenths>[1-9一二两三四五六七八九])"
     rf"(?:[毛角](?:(?P<cents>[1-9一二三四五六七八九])分?)?钱?|(?![{_HAN}0-9.])))?)?"
 )
 _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]] = [
     (re.compile(pattern), read)
     for pattern, read in [
+        (
+            rf"(?P<calendar>[农阴古旧]历的?)?(?P<month>(?<![真反端纠公改])正|腊|十?[{_UNITS}]|十|(?<=历)[0-9]{{1,2}})月份?"
+            rf"(?:(?P<day>初[{_UNITS}十](?![月年])|廿[{_UNITS}]?|[二三]?十[{_UNITS}]?|[{_UNITS}](?![{_HAN}])"
+            rf"|(?:[0-9]{{1,2}}|[{_UNITS}])(?=[日号]))(?![个百千万次])(?P<sign>[日号])?)?",
+            _lunar_date,
+        ),
         (
             rf"(?:(?P<year>{_YEAR}) ?年 ?)?(?P<month>{_ONE_TO_99}) ?月份?"
             rf"(?: ?(?P<day>{_ONE_TO_99}) ?[日号])?",
@@ -338,11 +369,16 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
             _tenths,
         ),
         (rf"(?P<metres>[12一两])米(?P<rest>[0-9零{_UNITS}]{{1,2}})(?![0-9十百千个])", _height),
+        (
+            rf"(?P<number>{NUMERAL})(?:(?P<more>[多余])(?P<scale>[万亿]+)?)?两"
+            rf"(?:(?={METAL})|(?<=[十百千万多余]两)(?![百千万亿个])|(?<=[0-9]两)(?![{_HAN}]))",
+            _taels,
+        ),
         (rf"(?P<number>{_ONE_TO_99})个半", _and_a_half),
         (rf"(?P<first>[0-9]+|[{_UNITS}零])比(?P<second>[0-9]+|[{_UNITS}零])(?![0-9.十百])", _score),
         (
             rf"(?:(?P<low>[{_UNITS}两])(?P<high>[{_UNITS}两])|[几数])"
-            rf"(?P<scale>[十百千]?[万亿]|[十百千])(?![{_UNITS}十百千万]){_CURRENCY}?",
+            rf"(?P<scale>万亿|[十百千]?[万亿]|[十百千])(?![{_UNITS}十百千万亿]){CURRENCY}?",
             _rough,
         ),
         (rf"百分之(?P<number>{NUMERAL}|百)", _percent),
@@ -350,7 +386,7 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
         (rf"第 ?(?P<number>{NUMERAL})(?: ?(?P<part>[{''.join(_PARTS)}])(?!度))?", _ordinal),
         (rf"(?P<number>{NUMERAL})(?= ?(?:楼|世纪|周年))", _ordinal),
         (
-            rf"(?P<low>{ARABIC}) ?[-~～到至] ?(?P<high>{ARABIC}) ?(?P<scale>[千万亿]+){_CURRENCY}?",
+            rf"(?P<low>{ARABIC}) ?[-~～到至] ?(?P<high>{ARABIC}) ?(?P<scale>[千万亿]+){CURRENCY}?",
             _range,
         ),
         (r"[0-9]+(?:\.[0-9]+){2,}", as_code),
@@ -360,6 +396,6 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
 ]
 # Where a quantity or an idiom may begin. A numeral that is neither is passed over whole.
 _START = re.compile(
-    rf"{'|'.join(_PERIODS)}|星期|礼拜|大年|人民币|百分之|零下|[周双几数第¥$€£-]|[0-9]+"
+    rf"{'|'.join(_PERIODS)}|星期|礼拜|大年|[农阴古旧]历|[正腊]月|人民币|百分之|零下|[周双几数第¥$€£-]|[0-9]+"
     r"|(?!一[^0-9零〇一二两三四五六七八九十百千万亿点月折块元美欧英米毛成比分个两])[零〇一二两三四五六七八九十百千万亿]+"
 )

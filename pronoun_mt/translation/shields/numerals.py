@@ -9,7 +9,11 @@ ARABIC = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
 # 1万2 and 1万2000 are one number, but 4000万20岁 is two.
 _TAIL = r"(?:(?:[0-9]|[0-9]{3,4}|零[0-9]{1,3})(?![0-9.年月岁至到]))?"
 _SCALED = rf"{ARABIC}(?: ?[百千万亿]+(?:零?{ARABIC}[百千万]+)*{_TAIL})?"
-_SPELT = rf"[{_DIGITS}十][{_DIGITS}十百千万亿]*(?:点[{_DIGITS}]+(?![十刻分{_DIGITS}])[万亿]*)?"
+# 两 is also a weight: 五十两 is 50 of those, and not 52.
+METAL = "[白纹碎雪]?银|[黄赤]?金"
+_TWO = rf"(?<![十百千万])两(?!{METAL})|两(?=[百千万亿个])"
+_LATER = rf"(?:[{_DIGITS.replace('两', '')}十百千万亿]|{_TWO})"
+_SPELT = rf"[{_DIGITS}十]{_LATER}*(?:点[{_DIGITS}]+(?![十刻分{_DIGITS}])[万亿]*)?"
 NUMERAL = rf"(?:{_SCALED}|{_SPELT})"
 
 _TERM = re.compile(rf"零?({ARABIC}) ?([百千万亿]*)")
@@ -24,7 +28,7 @@ def value_of(numeral: str) -> Decimal | None:
         return None
     if numeral[0].isascii():
         return _arabic_value(numeral)
-    if len(numeral) > 2 and not numeral.strip(_DIGITS):  # read digit by digit, as years are
+    if len(numeral) > 2 and not numeral.strip(_DIGITS) and "两" not in numeral:  # as years are read
         return Decimal("".join(str(_spelt_value(digit)) for digit in numeral))
     if _ROUGH.search(numeral.partition("点")[0]):
         return None
