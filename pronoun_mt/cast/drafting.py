@@ -10,7 +10,7 @@ import rjieba
 from pronoun_mt.cast.cast import Cast, Entry, is_word
 from pronoun_mt.cast.clauses import Subject, sentences_of
 from pronoun_mt.cast.names import find_names, is_foreign, pinyin_of
-from pronoun_mt.cast.people import Person, people_in
+from pronoun_mt.cast.people import Person, is_role, people_in
 from pronoun_mt.text.script import simplify
 from pronoun_mt.text.segment import Segment, ends_document, has_chinese
 
@@ -33,9 +33,7 @@ class Row(NamedTuple):
 def draft_cast(lines: Sequence[Segment]) -> list[Row]:
     """The most mentioned come first. A gender is None where the text leaves it unclear."""
     texts = [simplify(line.text) for line in lines]
-    speakers = Counter(simplify(line.speaker) for line in lines if line.speaker)
-    # A nickname that starts with a sign is no name, and a spreadsheet could take it for a formula.
-    speakers = Counter({name: n for name, n in speakers.items() if re.fullmatch(r"[\w· ]+", name)})
+    speakers = Counter(filter(_is_name, (simplify(line.speaker or "") for line in lines)))
     cast = Cast(tuple(Entry(name, None, None) for name in {*_names(texts), *speakers}))
     counts = speakers + Counter(found.entry.name for text in texts for found in cast.find(text))
     votes = _gender_votes(texts, cast)
@@ -48,6 +46,11 @@ def draft_cast(lines: Sequence[Segment]) -> list[Row]:
         for name, count in sorted(counts.items(), key=lambda item: (-item[1], item[0]))
         if count >= least or name in speakers
     ]
+
+
+def _is_name(speaker: str) -> bool:
+    # A nickname that starts with a sign is no name, and a spreadsheet could take it for a formula.
+    return bool(re.fullmatch(r"[\w· ]+", speaker)) and not is_role(speaker)
 
 
 def _names(texts: Sequence[str]) -> set[str]:
@@ -64,6 +67,7 @@ def _names(texts: Sequence[str]) -> set[str]:
             likely.add(word)
     # 林小雨笑 holds a name already, and 姐姐 or 他们 is none.
     found = sure | {name for name in likely if not people_in(name + "说", Cast())}
+    found = {name for name in found if not is_role(name)}
     return {name for name in found if name in sure or not (name[:-1] in found or name[1:] in sure)}
 
 

@@ -27,6 +27,12 @@ _PERSON = re.compile(
     r"|(?P<pronoun>(?<![其吉犹耳排利维])他(?![人乡妈])|她))(?![们俩])"
 )
 
+_ROLE = re.compile(
+    rf"(?:{_WOMEN}|{_MEN}|{_EITHER}|[我你他她男女甲乙丙丁]|[男女]声|旁白|画外音|广播|系统(?:消息|提示)?|客服|顾客|"
+    r"用户|[买卖商]家|[观听群]众|[众路客病主]人|主持人|学生|士兵|店小二|掌柜|[记患读]者|[长警法教]官|面试官|.{1,3}[员们])"
+    r" ?(?:[甲乙丙丁A-D]|[0-9]+)?"
+)
+
 
 class Person(NamedTuple):
     start: int
@@ -53,6 +59,11 @@ def people_in(text: str, cast: Cast, with_terms: bool = False) -> list[Person]:
             taken.update(range(person.start, person.end))
             people.append(person)
     return sorted(person for person in people if not _is_called(person, text))
+
+
+def is_role(speaker: str) -> bool:
+    """妈妈 and 路人甲 are to be translated, where a name is to be spelt."""
+    return _ROLE.fullmatch(speaker) is not None
 
 
 def _is_called(person: Person, text: str) -> bool:

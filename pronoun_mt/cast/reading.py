@@ -2,6 +2,7 @@
 
 import csv
 import difflib
+import itertools
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -27,6 +28,7 @@ _TYPED_PERSON = re.compile(
 _TYPED_TERM = re.compile(r"\s*([^\sA-Za-z]+)\s+([A-Za-z].*)")
 _HEADER = re.compile(r"\b(?:gender|sex|english|性别|英文名?|译名|译文)\b", re.IGNORECASE)
 _MAX_ROW_LENGTH = 1000
+_MAX_TITLE_ROWS = 5
 _EXPECTED = (
     "expected a name and a gender, such as 李娜,f or a term, such as 青云宗,,Azure Cloud Sect"
 )
@@ -36,7 +38,7 @@ def read_cast(path: Path) -> Cast:
     """A row with no gender is a term. Columns after the third are the user's own notes."""
     entries: dict[str, Entry] = {}
     with naming(path):
-        for number, line in enumerate(read_texts(path), 1):
+        for number, line in _below_titles(enumerate(read_texts(path), 1)):
             try:
                 for entry in _entries(line, may_be_header=not entries):
                     entries[entry.name] = _merged(entries.get(entry.name, entry), entry)
@@ -45,14 +47,27 @@ def read_cast(path: Path) -> Cast:
     return Cast(tuple(entries.values()))
 
 
+def _below_titles(rows: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+    """A spreadsheet often has a title above its header, with one cell to a row."""
+    top = list(itertools.islice(rows, _MAX_TITLE_ROWS + 1))
+    for index, (_, line) in enumerate(top):
+        fields = _fields(line[:_MAX_ROW_LENGTH])
+        if sum(map(bool, fields)) > 1:
+            if _is_header(line, fields):
+                del top[:index]
+            break
+        if _TYPED_PERSON.fullmatch(line[:_MAX_ROW_LENGTH]):
+            break
+    return itertools.chain(top, rows)
+
+
 def _entries(line: str, may_be_header: bool) -> Iterator[Entry]:
     if line.lstrip('" \t').startswith(("#", "sep=")) or not re.search(r"\w", line):
         return
     if len(line) > _MAX_ROW_LENGTH:
         raise ValueError(f"longer than {_MAX_ROW_LENGTH:,} characters; {_EXPECTED}")
     fields = _fields(line)
-    has_gender = any(field.lower() in _GENDERS for field in fields)
-    if may_be_header and not has_gender and _is_header(line, fields):
+    if may_be_header and _is_header(line, fields):
         return
     chinese, gender, english = _columns(line, fields)
     if has_chinese(english) and not has_chinese(chinese):
@@ -71,6 +86,8 @@ def _entries(line: str, may_be_header: bool) -> Iterator[Entry]:
 
 def _is_header(line: str, fields: list[str]) -> bool:
     """A term's own row, such as 英语,,English, starts with Chinese that names no column."""
+    if any(field.lower() in _GENDERS for field in fields):
+        return False
     is_term = has_chinese(fields[0]) and not re.search(
         "名|中文|原文|角色|人物|术语", simplify(fields[0])
     )

@@ -38,6 +38,13 @@ def test_a_draft_of_several_files_is_a_cast(tmp_path):
     ]
 
 
+def test_a_speaker_s_role_is_no_name(tmp_path):
+    speakers = "妈妈 司机 旁白 路人甲 客户A 面试官 王老师 悟空".split()
+    chat = write(tmp_path / "chat", [f"{speaker}：好的" for speaker in speakers * 2])
+    rows = output_of(tmp_path, "cast", chat).splitlines()[1:]
+    assert [row.partition(",")[0] for row in rows] == ["悟空", "王老师"]
+
+
 def test_no_names_and_no_overwriting(tmp_path):
     result = run("cast", stdin="今天天气很好".encode())
     assert (result.stdout, result.stderr) == ("name,gender,english,count\n", "found no names\n")

@@ -61,3 +61,17 @@ def test_each_alias_may_have_its_own_spelling(tmp_path):
 def test_a_bad_row_is_named(tmp_path, row, cause):
     with pytest.raises(InputError, match=f"cast, line 2: {cause}"):
         read_cast(write(tmp_path / "cast", ["李娜,f", row]))
+
+
+@pytest.mark.parametrize(
+    "top", [["人物表"], ["第一季 Cast,,", ",,", "Draft 3,,"], ["", ",Season 1 glossary,,"]]
+)
+def test_titles_above_the_header_are_passed_over(tmp_path, top):
+    rows = ["姓名,性别,英文", "李娜,f,Li Na"]
+    titled = read_cast(write(tmp_path / "titled", top + rows))
+    assert titled == read_cast(write(tmp_path / "plain", rows)) and len(titled.entries) == 1
+
+
+def test_a_person_above_a_header_is_no_title(tmp_path):
+    with pytest.raises(InputError, match="line 2"):
+        read_cast(write(tmp_path / "cast", ["张伟 男", "姓名,性别,英文", "李娜,f,Li Na"]))

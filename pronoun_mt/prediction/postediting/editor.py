@@ -148,10 +148,15 @@ class Posteditor:
         self, line: Line, verdicts: Sequence[_Verdict], chances: Mapping[Word, Chances]
     ) -> Iterator[Edit]:
         changed = {verdict.pronoun.word for verdict in verdicts if verdict.reason is None}
+        verdicts = [
+            x._replace(reason=f'another "{x.pronoun.word.text}" may refer to the same thing')
+            if x.reason is None and _is_repeated(line, x.pronoun, changed)
+            else x
+            for x in verdicts
+        ]
         taken: set[Word] = set()
-        for pronoun, clause, confidence, reason in verdicts:
-            if reason is None and _is_repeated(line, pronoun, changed):
-                reason = f'another "{pronoun.word.text}" may refer to the same thing'
+        # Repairs come first, so that a suggestion can't claim a word that one of them needs.
+        for pronoun, clause, confidence, reason in sorted(verdicts, key=lambda x: bool(x.reason)):
             for word, new in {pronoun.word: pronoun.opposite, **clause.changes}.items():
                 if word not in taken:
                     yield edit_of(line, word, new, confidence, reason)
