@@ -1,5 +1,7 @@
 """Chinese quantities and their English."""
 
+import re
+
 import cn2an
 import pytest
 from helpers import ROOT
@@ -84,6 +86,9 @@ def test_the_cases(name, expected):
         ("三两银子", "3 taels"),
         ("赏金10两。", "10 taels"),
         ("一万两千", "12,000"),
+        ("三亿五", "350 million"),
+        ("两亿三千美金", "230 million dollars"),
+        ("三十万零一千", "301,000"),
         ("一百零两个", "102"),
         ("三百块灵石", "300"),
         ("一千块下品灵石", "1,000"),
@@ -121,7 +126,9 @@ def test_what_only_looks_like_a_number(text):
 
 @given(st.integers(11, 10**12), st.booleans())
 def test_any_whole_number_keeps_its_value(number, spelt):
-    text = f"共{cn2an.an2cn(number) if spelt else number}元"
+    # cn2an leaves out the 零 of 九亿零二千.
+    words = re.sub("亿(?=.千[^万]*$)", "亿零", cn2an.an2cn(number))
+    text = f"共{words if spelt else number}元"
     (quantity,) = find_quantities(text)
     assert [x.value for x in read_numbers(quantity.english)] == [number]
     assert not verify(text, quantity.english) and verify(text, f"{number + 1} yuan")

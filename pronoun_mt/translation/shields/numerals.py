@@ -19,6 +19,7 @@ NUMERAL = rf"(?:{_SCALED}|{_SPELT})"
 _TERM = re.compile(rf"零?({ARABIC}) ?([百千万亿]*)")
 # 三四十 and 十七八 are guesses, and 一五一十 is an idiom. None has one value.
 _ROUGH = re.compile(r"[一二两三四五六七八九]{2}|[十百千]{2}|万[万十百千]")
+_SHORTENED = re.compile("亿([一二两三四五六七八九])千?$")
 _LONGEST = 24  # characters; anything longer is a code, and is copied
 
 
@@ -52,6 +53,8 @@ def _arabic_value(numeral: str) -> Decimal:
 def _spelt_value(numeral: str) -> Decimal | None:
     import cn2an  # type: ignore[import-untyped]
 
+    # In speech, what follows 亿 loses its own scale: 三亿五 and 三亿五千 are both 350 million.
+    numeral = _SHORTENED.sub(r"亿\1千万", numeral)
     try:
         return Decimal(str(cn2an.cn2an(numeral.replace("〇", "零"), "normal")))
     except (ValueError, KeyError, IndexError):
