@@ -51,7 +51,7 @@ class Settings:
 
     recovery_weight: float = 1.0
     recovery_floor: float = 0.03
-    weights: tuple[float, ...] = (0.88, -0.62, -0.29, 0.29, -2.21)  # for `Judgement.signs`
+    weights: tuple[float, ...] = (0.84, -0.88, 0.34, -2.11)  # for `Judgement.signs`
     report: float = 0.5
     sure: float = 0.9
 
@@ -87,7 +87,7 @@ def judge(
         evidence = reason_for(person, sources, weights, pair.chinese, before, slots)
         if evidence and is_free_translation(pair, mention, person, evidence, before):
             evidence = None
-        signs = _signs(pair, mention, person, log_odds)
+        signs = _signs(pair, person, log_odds)
         yield Judgement(mention, person, signs, float(slips.max() / slips.sum()), evidence)
 
 
@@ -98,12 +98,11 @@ def _sole_gender(line: ChineseLine, before: Sequence[ChineseLine]) -> Person | N
     return GENDERED[named] if named and genders == {named} else None
 
 
-def _signs(pair: LinePair, mention: Mention, person: Person, log_odds: float) -> tuple[float, ...]:
+def _signs(pair: LinePair, person: Person, log_odds: float) -> tuple[float, ...]:
     """The network's odds, and what it underrates: translators take more liberties in books."""
     return (
         log_odds,
         math.log(len(pair.english.tokens) / _USUAL_LENGTH),
-        (person, mention.person) == (Person.I, Person.WE),  # 我家 is often "our"
         _is_untranslated(pair, person),
         1,
     )

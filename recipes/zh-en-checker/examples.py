@@ -25,13 +25,15 @@ from pronoun_mt.text.segment import Segment, has_chinese
 Passage = list[tuple[str, str]]
 
 LINES = {
-    "msctd": 45_000,
-    "tvsub": 25_000,
-    "xdailydialog": 8_000,
-    "classics": 14_000,
-    "general": 6_000,
+    "msctd": 110_000,
+    "tvsub": 70_000,
+    "xdailydialog": 15_000,
+    "classics": 80_000,
+    "general": 15_000,
     "novels": 5_000,
 }
+PASSES = {"novels": 4}  # Chinese fiction is scarce, and its translators take the most liberties
+TUNING_STEPS = {"novels": 4, "msctd": 120}  # one document in so many tunes eval/check.py's settings
 SAMPLED = ("00", "20", "40", "60", "80")
 PASSAGE_LINES = 40
 JOINED = 0.06  # the share of lines that are joined to the next, as in a paragraph
@@ -56,7 +58,7 @@ def documents(data: Path, name: str) -> Iterator[Passage]:
         yield from episodes(data)
         return
     for number, rows in enumerate(read_documents(data / name)):
-        if name != "novels" or number % 4:  # the rest is for tuning eval/check.py's settings
+        if name not in TUNING_STEPS or number % TUNING_STEPS[name]:
             yield [(row[0], row[1]) for row in rows]
 
 
@@ -110,7 +112,7 @@ def examples(passage: Passage, table: Table, rng: random.Random) -> Iterator[tup
 def main(data: Path, output: Path) -> None:
     table, rng = load_table(), random.Random(0)
     arrays = defaultdict(list)
-    for name in LINES:
+    for name in (name for name in LINES for _ in range(PASSES.get(name, 1))):
         for passage in passages(data, name, rng):
             for sources, label in examples(passage, table, rng):
                 padding = MOST_WRITTEN - len(sources.written)

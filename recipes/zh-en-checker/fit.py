@@ -17,7 +17,7 @@ from pronoun_mt.checking.features import CUE_BUCKETS
 from pronoun_mt.checking.network import CHECKER_KIND, WEIGHTS
 from pronoun_mt.checking.persons import Person
 
-HIDDEN, MIDDLE, CUE_FEATURES = 64, 32, 5
+HIDDEN, MIDDLE, CUE_FEATURES = 128, 48, 5
 EPOCHS, BATCH, LEARNING_RATE = 4, 256, 6e-3
 CUE_RATE, CUE_DECAY, CUE_DROPOUT = 6e-4, 1.0, 0.35
 TRAINING_DATA = "MSCTD, TVsub, XDailyDialog, and samples of translated fiction and general text"
