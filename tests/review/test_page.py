@@ -6,7 +6,8 @@ import signal
 import subprocess
 
 import pytest
-from helpers import BOTH_SCRIPTED, command_line, write
+from helpers import BOTH_SCRIPTED, command_line, needs, write
+from scripted_endpoint import fails, says, serving
 
 MARKUP = '<img src="x.png" onerror="document.title=1"><script>document.title=2</script>'
 
@@ -25,7 +26,7 @@ def start(browser):
     processes, faults = [], []
 
     def started(*arguments):
-        command = command_line("review", *arguments, *BOTH_SCRIPTED, "--no-browser")
+        command = command_line("review", *BOTH_SCRIPTED, *arguments, "--no-browser")
         process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
         processes.append(process)
         address = next(x[0] for line in process.stderr if (x := re.search(r"http://\S+", line)))
@@ -115,3 +116,32 @@ def test_findings_clicks_and_the_cast_and_text_stays_text(start, expect, tmp_pat
     expect(page.locator("mark")).to_have_count(0)
     assert page.title().startswith("<b>.jsonl")
     assert page.locator("body img, body script, b").count() == 0
+
+
+@needs("openai")
+def test_an_endpoint_fails_on_the_row_and_then_follows_a_correction(
+    start, expect, tmp_path, monkeypatch
+):
+    def translate(asked):
+        is_told = '"fact"' in asked.body["messages"][-1]["content"]
+        return says({"1": "She is hungry."}) if is_told else None
+
+    monkeypatch.setenv("PRONOUN_MT_API_KEY", "sk-test-0123456789")
+    monkeypatch.setenv("PRONOUN_MT_CACHE", str(tmp_path / "cache"))
+    chinese, output = write(tmp_path / "zh.txt", ["好1", "饿了"]), tmp_path / "en.txt"
+    with serving(lambda asked: fails(401, "sk-test-0123456789 is wrong")) as server:
+        _, page = start(
+            chinese, "-o", output, "--translator", server.url, "--translator-model", "m"
+        )
+        expect(page.locator(".row").first).to_contain_text("PRONOUN_MT_API_KEY")
+        assert "sk-test" not in page.content()
+
+        server.script = translate
+        page.get_by_role("button", name="Retry").first.click()
+        expect(page.locator(".english")).to_have_text(["en 1", "en"])
+        press(page, "d", "p", "2")
+        expect(page.locator(".english:visible").last).to_have_text("She is hungry.")
+        press(page, "s")
+        expect(page.locator("#save")).to_contain_text("Saved")
+    assert output.read_text() == "en 1\nShe is hungry.\n"
+    assert not any(b"sk-test" in x.read_bytes() for x in tmp_path.rglob("*") if x.is_file())
