@@ -19,6 +19,10 @@ _SPEAKS = re.compile(
     r"(?<!\w)([\u4e00-\u9fff·]{2,7}?)(?:[冷微苦]?笑[着了道]|[低轻大]声|[说问道喊]道?[：:，,“「他她]|[说问道]。"
     r"|皱[眉了]|[点摇]了?[点摇]?头|看着|叹了)"
 )
+# jieba tags these as names: everyday words of the characters that spell foreign ones, and phrases.
+_ORDINARY = re.compile(
+    "多?谢谢?|拜托|保姆|纳米|摩登|华丽|雷达|迪斯科|哈哈+|冷笑|笑[问道]|[那这您].+"
+)
 _CHARACTERS_PER_MENTION = 50_000  # in a longer text, a name must recur to be listed
 _CLEAR_SHARE = 0.75
 _FEW_MENTIONS = 8  # beyond these, a lone vote is more likely chance than evidence
@@ -67,7 +71,7 @@ def _names(texts: Sequence[str]) -> set[str]:
             likely.add(word)
     # 林小雨笑 holds a name already, and 姐姐 or 他们 is none.
     found = sure | {name for name in likely if not people_in(name + "说", Cast())}
-    found = {name for name in found if not is_role(name)}
+    found = {name for name in found if not is_role(name) and not _ORDINARY.fullmatch(name)}
     return {name for name in found if name in sure or not (name[:-1] in found or name[1:] in sure)}
 
 

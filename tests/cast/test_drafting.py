@@ -45,6 +45,12 @@ def test_a_speaker_s_role_is_no_name(tmp_path):
     assert [row.partition(",")[0] for row in rows] == ["悟空", "王老师"]
 
 
+def test_everyday_words_that_sound_foreign_are_no_names(tmp_path):
+    lines = ["谢谢，卡洛斯。", "拜托，多谢。", "那道人说：“好。”"] * 3
+    rows = output_of(tmp_path, "cast", write(tmp_path / "story", lines)).splitlines()[1:]
+    assert [row.partition(",")[0] for row in rows] == ["卡洛斯"]
+
+
 def test_no_names_and_no_overwriting(tmp_path):
     result = run("cast", stdin="今天天气很好".encode())
     assert (result.stdout, result.stderr) == ("name,gender,english,count\n", "found no names\n")
