@@ -112,7 +112,7 @@ def examples(passage: Passage, table: Table, rng: random.Random) -> Iterator[tup
 def main(data: Path, output: Path) -> None:
     table, rng = load_table(), random.Random(0)
     arrays = defaultdict(list)
-    for name in (name for name in LINES for _ in range(PASSES.get(name, 1))):
+    for name in [corpus for corpus in LINES for _ in range(PASSES.get(corpus, 1))]:
         for passage in passages(data, name, rng):
             for sources, label in examples(passage, table, rng):
                 padding = MOST_WRITTEN - len(sources.written)
