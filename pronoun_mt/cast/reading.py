@@ -51,6 +51,8 @@ def _below_titles(rows: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     """A spreadsheet often has a title above its header, with one cell to a row."""
     top = list(itertools.islice(rows, _MAX_TITLE_ROWS + 1))
     for index, (_, line) in enumerate(top):
+        if _is_empty(line):
+            continue
         fields = _fields(line[:_MAX_ROW_LENGTH])
         if sum(map(bool, fields)) > 1:
             if _is_header(line, fields):
@@ -61,8 +63,12 @@ def _below_titles(rows: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
     return itertools.chain(top, rows)
 
 
+def _is_empty(line: str) -> bool:
+    return line.lstrip('" \t').startswith(("#", "sep=")) or not re.search(r"\w", line)
+
+
 def _entries(line: str, may_be_header: bool) -> Iterator[Entry]:
-    if line.lstrip('" \t').startswith(("#", "sep=")) or not re.search(r"\w", line):
+    if _is_empty(line):
         return
     if len(line) > _MAX_ROW_LENGTH:
         raise ValueError(f"longer than {_MAX_ROW_LENGTH:,} characters; {_EXPECTED}")
@@ -95,7 +101,7 @@ def _is_header(line: str, fields: list[str]) -> bool:
 
 
 def _fields(line: str) -> list[str]:
-    line = _STRAY_TAB.sub(" ", line)
+    line = _STRAY_TAB.sub(" ", line).replace("\r", " ")  # csv takes a CR for a line's end
     delimiter = _DELIMITER.search(re.sub('"[^"]*"', "", line))
     if delimiter is None:
         return [line.strip()]

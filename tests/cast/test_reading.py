@@ -75,3 +75,9 @@ def test_titles_above_the_header_are_passed_over(tmp_path, top):
 def test_a_person_above_a_header_is_no_title(tmp_path):
     with pytest.raises(InputError, match="line 2"):
         read_cast(write(tmp_path / "cast", ["张伟 男", "姓名,性别,英文", "李娜,f,Li Na"]))
+
+
+def test_a_comment_is_no_header_and_a_stray_cr_no_line_end(tmp_path):
+    rows = ["青云宗 Azure Sect", "# name, gender, english", "李娜,f,Li\rNa"]
+    cast = read_cast(write(tmp_path / "cast", rows))
+    assert [entry.english for entry in cast.entries] == ["Azure Sect", "Li Na"]

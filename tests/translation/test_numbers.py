@@ -99,6 +99,7 @@ def test_the_cases(name, expected):
         ("吃了700块，真贵", "700 yuan"),
         ("有三百块耶", "300 yuan"),
         ("一百元宝", "100"),
+        ("300元婴儿车", "300 yuan"),
         ("几十亿元", "billions of yuan"),
         ("数万亿美元", "trillions of dollars"),
         ("二○○八年", "2008"),

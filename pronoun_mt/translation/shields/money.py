@@ -14,7 +14,9 @@ _CURRENCIES = {
 }
 CURRENCY = f"(?P<currency>{'|'.join(sorted(_CURRENCIES, key=len, reverse=True))})"
 
-_NOT_YUAN = re.compile("元(?:[素旦宵化首论婴气晶丹神]|宝(?![马贝宝])|石(?!油))")
+_NOT_YUAN = re.compile(
+    "元(?:[素旦宵化首论晶丹神]|婴(?![儿幼])|气(?![球筒垫])|宝(?![马贝宝])|石(?!油))"
+)
 _AFTER_MONEY = re.compile(
     "[^\u4e00-\u9fff]|$|[的了吧啊呢吗呀耶哦啦嘛么就都也还才给一左以买是在我你他她能够对多]"
 )
