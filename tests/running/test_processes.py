@@ -99,3 +99,16 @@ def test_nothing_outlives_a_driver_that_is_killed(tmp_path, name):
         assert eventually((tmp_path / "started").exists) and len(processes_marked(mark)) > 2
         driver.send_signal(signal.SIGKILL)
     assert eventually(lambda: not processes_marked(mark))
+
+
+def test_a_worker_that_is_still_starting_ignores_ctrl_c(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import os, signal, sys\n"
+        "if '--multiprocessing-fork' in sys.orig_argv:\n"
+        "    open(__file__ + '.ran', 'w').close()\n"
+        "    os.kill(os.getpid(), signal.SIGINT)\n"
+    )
+    path = os.pathsep.join([str(tmp_path), os.environ["PYTHONPATH"]])
+    result = run("recover", CHAT, *SCRIPTED, "--jobs", 2, env=os.environ | {"PYTHONPATH": path})
+    assert (result.returncode, result.stderr) == (0, "")
+    assert (tmp_path / "sitecustomize.py.ran").exists()
