@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pronoun_mt.text.splitting import Span
 from pronoun_mt.translation.shields.english_numbers import Mention, read_numbers
-from pronoun_mt.translation.shields.numbers import Quantity
+from pronoun_mt.translation.shields.quantity import Quantity
 
 _CURRENCY_OF = {
     **dict.fromkeys(["$", "us$", "usd", "dollar", "buck", "us dollar", "u.s. dollar"], "dollars"),

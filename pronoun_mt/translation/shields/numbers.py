@@ -1,42 +1,29 @@
-"""Numbers, dates, times and money in Chinese text, each with its English."""
+"""Finding the quantities in Chinese text, and reading those that are no date or time."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
-from typing import NamedTuple
 
-from pronoun_mt.translation.shields.english_numbers import MONTHS, SMALL, WEEKDAYS
+from pronoun_mt.translation.shields.dates import DATE_FORMS, DATE_WORDS
+from pronoun_mt.translation.shields.english_numbers import SMALL
 from pronoun_mt.translation.shields.money import CURRENCY, currency_of
 from pronoun_mt.translation.shields.numerals import (
     ARABIC,
+    HAN,
     METAL,
     NUMERAL,
+    ONE_TO_99,
+    UNITS,
     in_figures,
     ordinal,
     value_of,
+    whole_value,
 )
-
-Reading = tuple[Decimal | int, ...]
-
-
-class Quantity(NamedTuple):
-    start: int
-    end: int
-    english: str
-    readings: tuple[Reading, ...]  # a translation must have every value of one of these
-    form: str = "number"  # or money, percent, discount, ordinal, year, month, date or time
-    currency: str = ""
-    # A model says 三个人 better than a shield would, so such small numbers are only verified.
-    shielded: bool = True
-
+from pronoun_mt.translation.shields.quantity import Quantity, Reader, Reading
 
 _HALF_WIDTH = str.maketrans("０１２３４５６７８９％￥．", "0123456789%¥.")
 _CIRCLES = re.compile("(?<=[一二三四五六七八九])[○◯]+")  # typed for 〇, as in 二○○八年
 _SIGNS = {"¥": "yuan", "$": "dollars", "€": "euros", "£": "pounds"}
-_PERIODS = {
-    **dict.fromkeys(["凌晨", "清晨", "早上", "早晨", "上午"], "a.m."),
-    **dict.fromkeys(["中午", "下午", "傍晚", "晚上", "晚间"], "p.m."),
-}
 _PARTS = {"章": "Chapter", "集": "Episode", "季": "Season", "卷": "Volume", "页": "page"}
 _SEVERAL = {
     **{"十": "dozens of", "百": "hundreds of", "千": "thousands of", "万": "tens of thousands of"},
@@ -44,9 +31,6 @@ _SEVERAL = {
     **{"亿": "hundreds of millions of", "十亿": "billions of", "百亿": "tens of billions of"},
     **{"千亿": "hundreds of billions of", "万亿": "trillions of"},
 }
-_LUNAR_MONTHS = {"正": 1, "腊": 12}
-_FESTIVALS = {(2, 2), (3, 3), (5, 5), (7, 7), (9, 9), (7, 15), (8, 15), (1, 1), (1, 15)}
-_QUARTERS = {"半": 30, "一刻": 15, "三刻": 45}
 _MEASURES = (
     "个位名人口只条本张件次遍岁年天周秒米斤吨克里尺寸辆台部家间座层楼号页章集份杯瓶碗把双套场"
     "种倍度票枚颗根支封首篇架艘栋所箱包袋匹头棵片项笔趟步枪"
@@ -60,15 +44,6 @@ _IDIOM = re.compile(
     f"|[几数][十百千万亿]+(?![十百千万亿]|{CURRENCY})"
     "|大年三十|双十[一二]|[百千万]万|第[一二](?![十百千万章集季卷页])"
     "|两人|(?<=[过这前])两天|(?<=[说聊])两句|七零八[落碎散]|九牛.?一毛|三三五五|三六九等|(?<=们)两成"
-)
-_HAN = "\u4e00-\u9fff"
-_UNITS = "一二三四五六七八九"
-_ONE_TO_99 = "[0-9]{1,2}|[二三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九]|零"
-_YEAR = "[12][0-9]{3}|[一二][零〇一二三四五六七八九]{3}"
-_PERIOD = f"(?:(?P<period>{'|'.join(_PERIODS)}) ?)?"
-# 点 also counts points. It is an hour at a clause's end or before these.
-_AFTER_HOUR = re.compile(
-    f"[^{_HAN}]|$|[了的在到才就开见起去来前后左多以之吧吗啊呢上下出回睡关再准叫要至我你他她吃结]"
 )
 
 
@@ -93,91 +68,6 @@ def _quantities_at(text: str, start: int) -> Iterator[Quantity]:
             yield quantity
 
 
-def _whole(numeral: str | None) -> int:
-    return int(value_of(numeral) or 0) if numeral else 0
-
-
-def _date(match: re.Match[str]) -> Quantity | None:
-    year, month, day = (_whole(match[part]) for part in ("year", "month", "day"))
-    if not 1 <= month <= 12 or day > 31 or match["month"] == "两":
-        return None
-    english = MONTHS[month - 1] + (f" {day}" if day else "")
-    if year:
-        english += f", {year}" if day else f" {year}"
-    values = tuple(filter(None, (year, month, day)))
-    return Quantity(*match.span(), english, (values,), "date" if day else "month")
-
-
-def _lunar_date(match: re.Match[str]) -> Quantity | None:
-    """八月十五 is no day of August."""
-    name, day_name = match["month"], match["day"] or ""
-    month = _LUNAR_MONTHS.get(name) or _whole(name)
-    day = _whole(day_name.removeprefix("初").replace("廿", "二十"))
-    is_festival = (month, day) in _FESTIVALS
-    is_lunar = match["calendar"] or name in _LUNAR_MONTHS or day_name[:1] in ("初", "廿")
-    # A festival is also written bare, unless it is in 正月.
-    is_lunar = is_lunar or (is_festival and month > 1 and not match["sign"])
-    if not is_lunar or not 1 <= month <= 12 or day > 30:
-        return None
-    english = f"the {ordinal(day)} day of " * bool(day) + f"the {ordinal(month)} lunar month"
-    reading = (day,) if day and not is_festival else ()  # a festival may go by its name
-    return Quantity(*match.span(), english, (reading,), "date" if day else "month")
-
-
-def _year(match: re.Match[str]) -> Quantity | None:
-    year = _whole(match["year"])
-    is_length = year > 2100 or (year % 500 == 0 and match.string.startswith("前", match.end()))
-    return None if is_length else Quantity(*match.span(), str(year), ((year,),), "year")
-
-
-def _decade(match: re.Match[str]) -> Quantity:
-    decade = _whole(match["decade"])
-    years = [decade] if decade > 100 else [decade, 1900 + decade, 1800 + decade, 2000 + decade]
-    readings = tuple((year,) for year in years)
-    return Quantity(*match.span(), f"{decade:02}s", readings, "decade")
-
-
-def _time(match: re.Match[str]) -> Quantity | None:
-    parts, text = match.groupdict(), match.string
-    hour, period = _whole(match["hour"]), _PERIODS.get(match["period"], "")
-    minute = _QUARTERS.get(parts.get("quarter") or "") or _whole(match["minute"])
-    if hour > 24 or minute > 59:
-        return None
-    if not (period or match["minute"] or parts.get("quarter") or parts.get("sharp")):
-        is_counted = match["hour"] in "一两二" or text[match.start() - 1 : match.start()] in [
-            *"这那哪有"
-        ]
-        if is_counted or parts["unit"] == "时" or not _AFTER_HOUR.match(text, match.end()):
-            return None
-    if (match["period"] in ("晚上", "晚间") and (hour == 12 or hour < 5)) or (
-        match["period"] == "中午" and hour in (10, 11)
-    ):
-        period = "a.m."
-    if period:
-        english = f"{hour % 12 or 12}{f':{minute:02}' if minute else ''} {period}"
-    elif minute or match["minute"] or not 0 < hour <= 12:
-        english = f"{hour}:{minute:02}"
-    else:
-        english = f"{hour} o'clock"
-    hours = dict.fromkeys([hour, hour % 12 or 12, *[hour % 12 + 12] * (period == "p.m.")])
-    readings: list[Reading] = [(h, minute) if minute else (h,) for h in hours]
-    if minute > 30:
-        readings.append((60 - minute, hour % 12 + 1))  # a quarter to four
-    return Quantity(*match.span(), english, tuple(readings), "time")
-
-
-def _weekday(match: re.Match[str]) -> Quantity:
-    day = _whole(match["day"]) or 7
-    return Quantity(*match.span(), WEEKDAYS[day - 1], ((-day,),), "date", shielded=False)
-
-
-def _hours(match: re.Match[str]) -> Quantity:
-    """Such as 9:00-18:00."""
-    first, last = (int(hour) for hour in re.findall("([0-9]+)[:：]", match[0]))
-    english = re.sub(" ?[-~～–] ?", "-", match[0]).replace("：", ":")
-    return Quantity(*match.span(), english, ((first, last), (first % 12 or 12, last % 12 or 12)))
-
-
 def _discount(match: re.Match[str]) -> Quantity | None:
     digits = "".join(str(value_of(x)) for x in match["rate"] if x not in ".点十")
     paid = Decimal(f"0.{digits}") * 100
@@ -194,7 +84,7 @@ def _percent(match: re.Match[str]) -> Quantity | None:
 
 
 def _fraction(match: re.Match[str]) -> Quantity | None:
-    above, below = _whole(match["above"]), _whole(match["below"])
+    above, below = whole_value(match["above"]), whole_value(match["below"])
     # English has too many ways to say one for any to be demanded.
     english = f"{above}/{below}"
     if 0 < above < below < 5:
@@ -204,8 +94,8 @@ def _fraction(match: re.Match[str]) -> Quantity | None:
 
 def _tenths(match: re.Match[str]) -> Quantity:
     """三成 is 30%, and 五毛 is half a yuan."""
-    tenths = _whole(match["tenths"])
-    value = Decimal(10 * tenths + _whole(match["rest"]))
+    tenths = whole_value(match["tenths"])
+    value = Decimal(10 * tenths + whole_value(match["rest"]))
     if match["unit"] == "成":
         return Quantity(*match.span(), f"{value}%", ((value,), (tenths,)), "percent")
     readings = ((value / 100,), (value,), (tenths,))
@@ -213,7 +103,9 @@ def _tenths(match: re.Match[str]) -> Quantity:
 
 
 def _height(match: re.Match[str]) -> Quantity:
-    value = Decimal(f"{_whole(match['metres'])}.{''.join(str(_whole(x)) for x in match['rest'])}")
+    value = Decimal(
+        f"{whole_value(match['metres'])}.{''.join(str(whole_value(x)) for x in match['rest'])}"
+    )
     return Quantity(*match.span(), f"{value} meters", ((value,), (100 * value,)), "measure")
 
 
@@ -226,13 +118,13 @@ def _taels(match: re.Match[str]) -> Quantity | None:
 
 
 def _and_a_half(match: re.Match[str]) -> Quantity:
-    whole = _whole(match["number"])
+    whole = whole_value(match["number"])
     value = whole + Decimal("0.5")
     return Quantity(*match.span(), str(value), ((value,), (whole,), (30,)))  # an hour and a half
 
 
 def _score(match: re.Match[str]) -> Quantity:
-    first, second = _whole(match["first"]), _whole(match["second"])
+    first, second = whole_value(match["first"]), whole_value(match["second"])
     return Quantity(*match.span(), f"{first}-{second}", ((first, second),))
 
 
@@ -241,7 +133,7 @@ def _rough(match: re.Match[str]) -> Quantity | None:
     (currency, stop), scale = currency_of(match), match["scale"]
     if match["low"]:
         low, high = (value_of(match[end] + scale) for end in ("low", "high"))
-        if not low or not high or _whole(match["high"]) != _whole(match["low"]) + 1:
+        if not low or not high or whole_value(match["high"]) != whole_value(match["low"]) + 1:
             return None
         english = f"{in_figures(low)} or {in_figures(high)}"
     elif currency and scale in _SEVERAL:
@@ -253,7 +145,7 @@ def _rough(match: re.Match[str]) -> Quantity | None:
 
 
 def _ordinal(match: re.Match[str]) -> Quantity | None:
-    number, part = _whole(match["number"]), match.groupdict().get("part")
+    number, part = whole_value(match["number"]), match.groupdict().get("part")
     if not number:
         return None
     if part:
@@ -286,11 +178,13 @@ def _amount(match: re.Match[str]) -> Quantity | None:
     value = value_of(numeral)
     if value is None:
         return as_code(match) if numeral.isascii() else None
-    currency, end = currency_of(match, is_small=value < 100)
     if match[0] == "一块":  # "together", or "a piece of"
         return None
+    currency, end = currency_of(match, is_small=value < 100)
     if currency and match["tenths"]:
-        value += Decimal(_whole(match["tenths"])) / 10 + Decimal(_whole(match["cents"])) / 100
+        value += (
+            Decimal(whole_value(match["tenths"])) / 10 + Decimal(whole_value(match["cents"])) / 100
+        )
     is_spelt = not numeral[0].isascii()
     if is_spelt and not (currency or match["percent"] or match["minus"] or match["more"]):
         if text.startswith("几", end) or text[match.start() - 1 : match.start()] in [*"几数"]:
@@ -321,64 +215,36 @@ def _amount(match: re.Match[str]) -> Quantity | None:
 
 
 _AMOUNT = (
-    rf"(?P<minus>(?<=[{_HAN}])-(?=[0-9])|零下)?(?:(?P<sign>[¥$€£]) ?|人民币(?=.{{1,16}}元))?"
+    rf"(?P<minus>(?<=[{HAN}])-(?=[0-9])|零下)?(?:(?P<sign>[¥$€£]) ?|人民币(?=.{{1,16}}元))?"
     rf"(?P<number>{NUMERAL})(?: ?(?P<more>[多余]|(?<=十)几)(?P<scale>[万亿]+)?)?"
     rf"(?: ?(?P<percent>%)| ?(?P<degrees>℃|°[CF]?)| ?{CURRENCY}"
     r"(?:(?<=[块元])(?P<tenths>[1-9一二两三四五六七八九])"
-    rf"(?:[毛角](?:(?P<cents>[1-9一二三四五六七八九])分?)?钱?|(?![{_HAN}0-9.])))?)?"
+    rf"(?:[毛角](?:(?P<cents>[1-9一二三四五六七八九])分?)?钱?|(?![{HAN}0-9.])))?)?"
 )
-_FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]] = [
+_FORMS: list[tuple[re.Pattern[str], Reader]] = [
     (re.compile(pattern), read)
     for pattern, read in [
+        *DATE_FORMS,
         (
-            rf"(?P<calendar>[农阴古旧]历的?)?(?P<month>(?<![真反端纠公改])正|腊|十?[{_UNITS}]|十|(?<=历)[0-9]{{1,2}})月份?"
-            rf"(?:(?P<day>初[{_UNITS}十](?![月年])|廿[{_UNITS}]?|[二三]?十[{_UNITS}]?|[{_UNITS}](?![{_HAN}])"
-            rf"|(?:[0-9]{{1,2}}|[{_UNITS}])(?=[日号]))(?![个百千万次])(?P<sign>[日号])?)?",
-            _lunar_date,
-        ),
-        (
-            rf"(?:(?P<year>{_YEAR}) ?年 ?)?(?P<month>{_ONE_TO_99}) ?月份?"
-            rf"(?: ?(?P<day>{_ONE_TO_99}) ?[日号])?",
-            _date,
-        ),
-        (r"(?P<decade>(?:[12][0-9])?[0-9]0|[二三四五六七八九]十) ?(?:年代|后\b)", _decade),
-        (rf"(?P<year>{_YEAR}) ?年", _year),
-        (
-            rf"(?<![{_UNITS}两几0-9])(?:星期|礼拜|周)(?:(?P<day>[一二三四五六])|日|(?<!周)天)"
-            r"(?![百千万次天个遍片直样定]|十(?![一二]?点))",
-            _weekday,
-        ),
-        (r"[0-9]{1,2}[:：][0-9]{2} ?[-~～–] ?[0-9]{1,2}[:：][0-9]{2}", _hours),
-        (
-            rf"{_PERIOD}(?<![0-9:])(?P<hour>[0-9]{{1,2}})[:：](?P<minute>[0-9]{{2}})(?![0-9:])",
-            _time,
-        ),
-        (
-            rf"{_PERIOD}(?P<hour>{_ONE_TO_99}) ?(?P<unit>[点时])(?:(?P<quarter>半|[一三]刻)"
-            rf"|(?P<sharp>钟|整)| ?(?P<minute>[0-9]{{2}}(?![0-9])|[二三四五]?十[{_UNITS}]?"
-            rf"|零[{_UNITS}]|[0-9{_UNITS}](?= ?分))(?: ?分)?)?",
-            _time,
-        ),
-        (
-            rf"(?P<rate>[1-9](?:\.?[0-9])?|[{_UNITS}](?:点?[{_UNITS}])?) ?折(?![叠磨腾断])",
+            rf"(?P<rate>[1-9](?:\.?[0-9])?|[{UNITS}](?:点?[{UNITS}])?) ?折(?![叠磨腾断])",
             _discount,
         ),
         (
-            rf"(?P<tenths>[1-9{_UNITS}两])(?P<unit>[成毛])(?P<rest>[{_UNITS}])?"
-            rf"(?:钱|(?![{_HAN}])|(?=[的了以左多吧吗]))",
+            rf"(?P<tenths>[1-9{UNITS}两])(?P<unit>[成毛])(?P<rest>[{UNITS}])?"
+            rf"(?:钱|(?![{HAN}])|(?=[的了以左多吧吗]))",
             _tenths,
         ),
-        (rf"(?P<metres>[12一两])米(?P<rest>[0-9零{_UNITS}]{{1,2}})(?![0-9十百千个])", _height),
+        (rf"(?P<metres>[12一两])米(?P<rest>[0-9零{UNITS}]{{1,2}})(?![0-9十百千个])", _height),
         (
             rf"(?P<number>{NUMERAL})(?:(?P<more>[多余])(?P<scale>[万亿]+)?)?两"
-            rf"(?:(?={METAL})|(?<=[十百千万多余]两)(?![百千万亿个])|(?<=[0-9]两)(?![{_HAN}]))",
+            rf"(?:(?={METAL})|(?<=[十百千万多余]两)(?![百千万亿个])|(?<=[0-9]两)(?![{HAN}]))",
             _taels,
         ),
-        (rf"(?P<number>{_ONE_TO_99})个半", _and_a_half),
-        (rf"(?P<first>[0-9]+|[{_UNITS}零])比(?P<second>[0-9]+|[{_UNITS}零])(?![0-9.十百])", _score),
+        (rf"(?P<number>{ONE_TO_99})个半", _and_a_half),
+        (rf"(?P<first>[0-9]+|[{UNITS}零])比(?P<second>[0-9]+|[{UNITS}零])(?![0-9.十百])", _score),
         (
-            rf"(?:(?P<low>[{_UNITS}两])(?P<high>[{_UNITS}两])|[几数])"
-            rf"(?P<scale>万亿|[十百千]?[万亿]|[十百千])(?![{_UNITS}十百千万亿]){CURRENCY}?",
+            rf"(?:(?P<low>[{UNITS}两])(?P<high>[{UNITS}两])|[几数])"
+            rf"(?P<scale>万亿|[十百千]?[万亿]|[十百千])(?![{UNITS}十百千万亿]){CURRENCY}?",
             _rough,
         ),
         (rf"百分之(?P<number>{NUMERAL}|百)", _percent),
@@ -396,6 +262,6 @@ _FORMS: list[tuple[re.Pattern[str], Callable[[re.Match[str]], Quantity | None]]]
 ]
 # Where a quantity or an idiom may begin. A numeral that is neither is passed over whole.
 _START = re.compile(
-    rf"{'|'.join(_PERIODS)}|星期|礼拜|大年|[农阴古旧]历|[正腊]月|人民币|百分之|零下|[周双几数第¥$€£-]|[0-9]+"
+    rf"{DATE_WORDS}|大年|人民币|百分之|零下|[周双几数第¥$€£-]|[0-9]+"
     r"|(?!一[^0-9零〇一二两三四五六七八九十百千万亿点月折块元美欧英米毛成比分个两])[零〇一二两三四五六七八九十百千万亿]+"
 )

@@ -5,6 +5,9 @@ from decimal import Decimal
 
 _DIGITS = "零〇一二两三四五六七八九"
 _SCALES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
+HAN = "\u4e00-\u9fff"
+UNITS = "一二三四五六七八九"
+ONE_TO_99 = "[0-9]{1,2}|[二三四五]?十[一二三四五六七八九]?|零?[一二两三四五六七八九]|零"
 ARABIC = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
 # 1万2 and 1万2000 are one number, but 4000万20岁 is two.
 _TAIL = r"(?:(?:[0-9]|[0-9]{3,4}|零[0-9]{1,3})(?![0-9.年月岁至到]))?"
@@ -37,6 +40,10 @@ def value_of(numeral: str) -> Decimal | None:
         value = _spelt_value(plain)
         return value and value * _scale(numeral[len(plain) :])
     return _spelt_value(numeral)
+
+
+def whole_value(numeral: str | None) -> int:
+    return int(value_of(numeral) or 0) if numeral else 0
 
 
 def _arabic_value(numeral: str) -> Decimal:

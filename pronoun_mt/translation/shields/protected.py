@@ -9,8 +9,9 @@ from pronoun_mt.cast.names import find_names, pinyin_of
 from pronoun_mt.text.links import LINK
 from pronoun_mt.text.script import simplify
 from pronoun_mt.text.segment import has_chinese
-from pronoun_mt.translation.shields.numbers import Quantity, as_code, find_quantities
+from pronoun_mt.translation.shields.numbers import as_code, find_quantities
 from pronoun_mt.translation.shields.placeholders import PLACEHOLDER
+from pronoun_mt.translation.shields.quantity import Quantity
 from pronoun_mt.translation.shields.verbatim import FOREIGN_WORDS
 
 Kind = Literal["link", "formatting", "placeholder", "name", "term", "word", "number"]
